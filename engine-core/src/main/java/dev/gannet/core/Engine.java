@@ -1,0 +1,15 @@
+package dev.gannet.core;
+
+import dev.gannet.core.document.DocumentParser;
+import dev.gannet.core.search.DocumentReader;
+import dev.gannet.core.search.SearchService;
+import dev.gannet.core.tenant.Tenants;
+import dev.gannet.core.write.DocumentWriter;
+
+/** The services that the server and the commands call. */
+public record Engine(
+    SearchService search,
+    DocumentReader documents,
+    DocumentWriter writer,
+    Tenants tenants,
+    DocumentParser parser) {}

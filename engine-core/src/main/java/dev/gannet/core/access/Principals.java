@@ -1,0 +1,77 @@
+package dev.gannet.core.access;
+
+import dev.gannet.core.Names;
+import dev.gannet.core.error.GannetException;
+import dev.gannet.core.error.Spelling;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The names that a reader goes by. It keys caches, so its hash is computed once. */
+public final class Principals {
+  public static final String EVERYONE = "everyone";
+  public static final Principals ANYONE = new Principals(Set.of(EVERYONE));
+
+  private static final String USER = "user:";
+  private static final String GROUP = "group:";
+
+  private final Set<String> names;
+  private final int hash;
+
+  Principals(Set<String> names) {
+    this.names = Collections.unmodifiableSet(names);
+    this.hash = names.hashCode();
+  }
+
+  /** Subject and groups are bare names: a subject called {@code group:x} is still a user. */
+  public static Principals of(@Nullable String subject, Collection<String> groups) {
+    Set<String> names = new HashSet<>();
+    names.add(EVERYONE);
+    if (subject != null) {
+      names.add(USER + Names.normalized("subject", subject));
+    }
+    for (String group : groups) {
+      names.add(group(group));
+    }
+    return new Principals(names);
+  }
+
+  public static String group(String name) {
+    return GROUP + Names.normalized("group", name);
+  }
+
+  /** Checks one entry of an ACL or a member list, and returns its normal form. */
+  public static String parse(String field, String principal) {
+    if (principal.equals(EVERYONE)) {
+      return EVERYONE;
+    }
+    for (String kind : List.of(USER, GROUP)) {
+      if (principal.startsWith(kind) && principal.length() > kind.length()) {
+        return kind + Names.normalized(field, principal.substring(kind.length()));
+      }
+    }
+    throw GannetException.invalid(
+        field,
+        "has `"
+            + Spelling.shorten(principal)
+            + "`, which is not `user:NAME`, `group:NAME` or `everyone`.");
+  }
+
+  public Set<String> names() {
+    return names;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other
+        || (other instanceof Principals that && hash == that.hash && names.equals(that.names));
+  }
+
+  @Override
+  public int hashCode() {
+    return hash;
+  }
+}

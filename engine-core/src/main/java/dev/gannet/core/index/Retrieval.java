@@ -1,0 +1,37 @@
+package dev.gannet.core.index;
+
+import java.util.List;
+
+/**
+ * One query against one snapshot, used by one thread. Chunks are named by opaque handles. Each list
+ * is best first, ties in {@link #compareIds} order, and short only if nothing more matches.
+ */
+public interface Retrieval {
+
+  /** A chunk and its BM25 score or similarity. */
+  record Match(long chunk, float score) {}
+
+  /**
+   * How hard to look for near vectors.
+   *
+   * @param ef the candidates that a graph walk keeps, or 0 to let the index choose
+   */
+  record Effort(int ef, boolean exact) {}
+
+  List<Match> byKeywords(int depth);
+
+  List<Match> byVector(int depth, Effort effort);
+
+  /** Each chunk's BM25 score, or 0 if it has none of the words. */
+  float[] keywordScores(long[] chunks);
+
+  float similarity(long chunk);
+
+  /** Orders chunks by document id, then by position in the document. */
+  int compareIds(long chunk, long other);
+
+  /** A handle that the chunks of one document share. */
+  long documentOf(long chunk);
+
+  Passage passage(long chunk);
+}

@@ -1,0 +1,29 @@
+package dev.gannet.core.index;
+
+import dev.gannet.core.tenant.Generation;
+import dev.gannet.core.tenant.TenantHead;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Port: stages new content, and searches a tenant at a version. */
+public interface SearchIndex {
+
+  /** Part of a generation: it rises when the same text would give other terms. */
+  int analyzerVersion();
+
+  /**
+   * Makes the documents durable and verifies them, without making them visible. Blocks.
+   *
+   * @return the name under which a {@link Publication} makes them visible
+   */
+  String stage(String tenant, Generation generation, List<IndexedDocument> documents);
+
+  /** Gives up staged content, unless it was published after all. Never throws. */
+  void discard(String staged);
+
+  /** A hint that the tenant has a new version, to catch up and tidy in the background. */
+  void changed(String tenant);
+
+  /** Leases the index at the head's version or a later one. Never blocks. */
+  CompletableFuture<IndexSnapshot> lease(TenantHead head);
+}

@@ -1,0 +1,58 @@
+package dev.gannet.core.io;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the little-endian values that {@link BinaryInput} reads. */
+public final class BinaryOutput {
+  private ByteBuffer buffer = ByteBuffer.allocate(256).order(LITTLE_ENDIAN);
+
+  public void putInt(int value) {
+    room(Integer.BYTES).putInt(value);
+  }
+
+  public void putLong(long value) {
+    room(Long.BYTES).putLong(value);
+  }
+
+  /** A byte count, or -1 for null, then UTF-8. */
+  public void putString(@Nullable String value) {
+    if (value == null) {
+      putInt(-1);
+      return;
+    }
+    byte[] bytes = value.getBytes(UTF_8);
+    room(Integer.BYTES + bytes.length).putInt(bytes.length).put(bytes);
+  }
+
+  /** A count, then each element. */
+  public <T> void putList(Collection<T> values, Consumer<T> putElement) {
+    putInt(values.size());
+    values.forEach(putElement);
+  }
+
+  /** A count, then each float. */
+  public void putFloats(float[] values) {
+    putInt(values.length);
+    room(values.length * Float.BYTES).asFloatBuffer().put(values);
+    buffer.position(buffer.position() + values.length * Float.BYTES);
+  }
+
+  public byte[] toBytes() {
+    return Arrays.copyOf(buffer.array(), buffer.position());
+  }
+
+  private ByteBuffer room(int bytes) {
+    if (buffer.remaining() < bytes) {
+      int capacity = Math.max(buffer.capacity() * 2, buffer.position() + bytes);
+      buffer = ByteBuffer.allocate(capacity).order(LITTLE_ENDIAN).put(buffer.flip());
+    }
+    return buffer;
+  }
+}

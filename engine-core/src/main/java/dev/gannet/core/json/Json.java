@@ -1,0 +1,62 @@
+package dev.gannet.core.json;
+
+import dev.gannet.core.Limits;
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+import java.util.function.Consumer;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The one JSON configuration: exact numbers, bounded nesting and no repeated keys. */
+public final class Json {
+  public static final JsonMapper MAPPER =
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder()
+                          .maxNestingDepth(Limits.JSON_DEPTH)
+                          .maxStringLength(Limits.WRITE_BODY_BYTES)
+                          .build())
+                  .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                  .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+                  .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+                  .build())
+          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .disable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .build();
+
+  private Json() {}
+
+  /** A JSON object with the properties that {@code properties} writes. */
+  public static byte[] object(Consumer<JsonGenerator> properties) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (JsonGenerator out = MAPPER.createGenerator(bytes)) {
+      out.writeStartObject();
+      properties.accept(out);
+      out.writeEndObject();
+    }
+    return bytes.toByteArray();
+  }
+
+  public static <T> void writeObjects(
+      JsonGenerator out, String name, List<T> values, Consumer<T> properties) {
+    out.writeArrayPropertyStart(name);
+    for (T value : values) {
+      out.writeStartObject();
+      properties.accept(value);
+      out.writeEndObject();
+    }
+    out.writeEndArray();
+  }
+
+  public static void writeStrings(JsonGenerator out, List<String> values) {
+    out.writeStartArray();
+    values.forEach(out::writeString);
+    out.writeEndArray();
+  }
+}

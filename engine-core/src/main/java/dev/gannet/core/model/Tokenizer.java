@@ -1,0 +1,11 @@
+package dev.gannet.core.model;
+
+/** Port: measures text as a model does. Safe for concurrent use. */
+public interface Tokenizer {
+
+  /** The most tokens of text that the model reads, not counting its special tokens. */
+  int tokenLimit();
+
+  /** The index in {@code text} at which each token starts, in rising order. */
+  int[] tokenStarts(String text);
+}

@@ -1,0 +1,169 @@
+package dev.gannet.core.search;
+
+import dev.gannet.core.index.Retrieval;
+import dev.gannet.core.index.Retrieval.Match;
+import dev.gannet.core.search.SearchRequest.Mode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ranks one query's chunks so that pages never overlap or skip.
+ *
+ * <p>An approximate search or a fusion gives another order when it looks deeper. So the ranking
+ * grows in blocks whose depths do not depend on {@code k} or {@code offset}. The first block fixes
+ * the fusion's statistics, and each later one adds its new chunks below all earlier ones.
+ */
+final class Ranking {
+  private static final int FIRST_HYBRID_DEPTH = 50;
+  private static final int FIRST_VECTOR_DEPTH = 10;
+  private static final int GROWTH = 5;
+
+  record Ranked(long chunk, Scores scores) {}
+
+  private record Shares(Fusion.Share keyword, Fusion.Share vector) {}
+
+  private final Retrieval retrieval;
+  private final SearchRequest request;
+  private final Mode mode;
+  private final Set<Long> seen = new HashSet<>();
+  private final Map<Long, Integer> passagesByDocument = new HashMap<>();
+  private final List<Ranked> ranked = new ArrayList<>();
+  private @Nullable Shares shares;
+
+  private Ranking(Retrieval retrieval, SearchRequest request, Mode mode) {
+    this.retrieval = retrieval;
+    this.request = request;
+    this.mode = mode;
+  }
+
+  /** The page that the request asks for. */
+  static List<Ranked> page(Retrieval retrieval, SearchRequest request, Mode mode) {
+    return new Ranking(retrieval, request, mode).page();
+  }
+
+  private List<Ranked> page() {
+    int wanted = request.offset() + request.k();
+    // An exact ranking is the same at any depth, so it can go straight to the one needed.
+    long depth =
+        switch (mode) {
+          case HYBRID -> FIRST_HYBRID_DEPTH;
+          case KEYWORD -> wanted;
+          case VECTOR -> request.effort().exact() ? wanted : FIRST_VECTOR_DEPTH;
+        };
+    while (addBlock((int) Math.min(depth, Integer.MAX_VALUE)) && ranked.size() < wanted) {
+      depth *= GROWTH;
+    }
+    return ranked.subList(
+        Math.min(request.offset(), ranked.size()), Math.min(wanted, ranked.size()));
+  }
+
+  /** Returns whether a deeper block could add anything. */
+  private boolean addBlock(int depth) {
+    List<Match> keyword = mode == Mode.VECTOR ? List.of() : retrieval.byKeywords(depth);
+    List<Match> vector =
+        mode == Mode.KEYWORD ? List.of() : retrieval.byVector(depth, request.effort());
+    append(
+        switch (mode) {
+          case HYBRID -> fuse(keyword, vector);
+          case KEYWORD ->
+              unseen(keyword, score -> new Scores(score, score, Float.NaN, Float.NaN, Float.NaN));
+          case VECTOR ->
+              unseen(vector, score -> new Scores(score, Float.NaN, score, Float.NaN, Float.NaN));
+        });
+    return keyword.size() == depth
+        || (vector.size() == depth && vector.getLast().score() >= request.minSimilarity());
+  }
+
+  private List<Ranked> unseen(List<Match> matches, Function<Float, Scores> scores) {
+    List<Ranked> block = new ArrayList<>(matches.size());
+    for (Match match : matches) {
+      if (seen.add(match.chunk())) {
+        block.add(new Ranked(match.chunk(), scores.apply(match.score())));
+      }
+    }
+    return block;
+  }
+
+  /** Gives every new candidate of either search both scores, and orders them by the fused one. */
+  private List<Ranked> fuse(List<Match> keyword, List<Match> vector) {
+    long[] chunks =
+        Stream.concat(keyword.stream(), vector.stream())
+            .mapToLong(Match::chunk)
+            .filter(seen::add)
+            .toArray();
+    Map<Long, Integer> keywordRanks = ranks(keyword);
+    Map<Long, Integer> vectorRanks = ranks(vector);
+    float[] keywordScores = retrieval.keywordScores(chunks);
+    float[] similarities = new float[chunks.length];
+    for (int i = 0; i < chunks.length; i++) {
+      Integer rank = vectorRanks.get(chunks[i]);
+      similarities[i] =
+          rank == null ? retrieval.similarity(chunks[i]) : vector.get(rank - 1).score();
+    }
+    if (shares == null) {
+      shares =
+          new Shares(
+              request.fusion().fittedTo(keywordScores), request.fusion().fittedTo(similarities));
+    }
+    List<Ranked> block = new ArrayList<>(chunks.length);
+    for (int i = 0; i < chunks.length; i++) {
+      float keywordPart =
+          shares.keyword().of(keywordScores[i], keywordRanks.getOrDefault(chunks[i], 0));
+      float vectorPart =
+          shares.vector().of(similarities[i], vectorRanks.getOrDefault(chunks[i], 0));
+      block.add(
+          new Ranked(
+              chunks[i],
+              new Scores(
+                  keywordPart + vectorPart,
+                  keywordScores[i],
+                  similarities[i],
+                  keywordPart,
+                  vectorPart)));
+    }
+    block.sort(
+        (a, b) -> {
+          int byScore = Float.compare(b.scores().score(), a.scores().score());
+          return byScore != 0 ? byScore : retrieval.compareIds(a.chunk(), b.chunk());
+        });
+    return block;
+  }
+
+  private static Map<Long, Integer> ranks(List<Match> matches) {
+    Map<Long, Integer> ranks = HashMap.newHashMap(matches.size());
+    for (Match match : matches) {
+      ranks.put(match.chunk(), ranks.size() + 1);
+    }
+    return ranks;
+  }
+
+  private void append(List<Ranked> block) {
+    float ceiling = ranked.isEmpty() ? Float.POSITIVE_INFINITY : ranked.getLast().scores().score();
+    for (Ranked candidate : block) {
+      Scores scores = candidate.scores();
+      boolean hasWords = scores.keyword() > 0;
+      if ((!hasWords && scores.similarity() < request.minSimilarity())
+          || exceedsItsDocumentsShare(candidate.chunk())) {
+        continue;
+      }
+      // Scores never rise down the list, even for a chunk that an earlier block missed.
+      ranked.add(
+          scores.score() > ceiling
+              ? new Ranked(candidate.chunk(), scores.withScore(ceiling))
+              : candidate);
+    }
+  }
+
+  private boolean exceedsItsDocumentsShare(long chunk) {
+    return request.perDocument() > 0
+        && passagesByDocument.merge(retrieval.documentOf(chunk), 1, Integer::sum)
+            > request.perDocument();
+  }
+}

@@ -1,0 +1,16 @@
+package dev.gannet.core.search;
+
+/**
+ * Why a chunk ranks where it does. A search that did not run leaves its fields NaN.
+ *
+ * @param keyword the BM25 score
+ * @param keywordPart what the keyword search added to a hybrid score
+ * @param vectorPart what the vector search added to it
+ */
+public record Scores(
+    float score, float keyword, float similarity, float keywordPart, float vectorPart) {
+
+  Scores withScore(float value) {
+    return new Scores(value, keyword, similarity, keywordPart, vectorPart);
+  }
+}

@@ -1,0 +1,155 @@
+package dev.gannet.core.write;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.gannet.core.catalog.DocumentCatalog;
+import dev.gannet.core.catalog.Publication;
+import dev.gannet.core.concurrent.Futures;
+import dev.gannet.core.error.GannetException;
+import dev.gannet.core.index.IndexSnapshot;
+import dev.gannet.core.index.IndexedDocument;
+import dev.gannet.core.index.SearchIndex;
+import dev.gannet.core.model.EmbedderSource;
+import dev.gannet.core.tenant.TenantHead;
+import dev.gannet.core.tenant.Tenants;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+
+/**
+ * The publishing policy: the one way by which documents change. Every method blocks.
+ *
+ * <p>A batch is planned against the catalog's rows, its new content is embedded and staged with no
+ * lock held, and one transaction then publishes it if those rows are still as they were read. If
+ * not, it is planned again. So a revocation never waits behind another batch's inference, and a
+ * crash before the commit leaves only a file that nothing refers to.
+ */
+public final class DocumentWriter {
+  private static final int MOST_ATTEMPTS = 20;
+
+  private final DocumentCatalog catalog;
+  private final Tenants tenants;
+  private final EmbedderSource embedders;
+  private final SearchIndex index;
+  private final InstantSource clock;
+  private final Cache<String, ReadWriteLock> turns = Caffeine.newBuilder().weakValues().build();
+
+  public DocumentWriter(
+      DocumentCatalog catalog,
+      Tenants tenants,
+      EmbedderSource embedders,
+      SearchIndex index,
+      InstantSource clock) {
+    this.catalog = catalog;
+    this.tenants = tenants;
+    this.embedders = embedders;
+    this.index = index;
+    this.clock = clock;
+  }
+
+  /** A place in the order of writes, to be taken before reading what will be written. */
+  public long takeTicket() {
+    return catalog.nextTicket();
+  }
+
+  public Receipt write(String tenant, Author author, List<Write> writes) {
+    return write(tenant, author, takeTicket(), writes);
+  }
+
+  public Receipt write(String tenant, Author author, long ticket, List<Write> writes) {
+    Batch batch = new Batch(tenant, author, ticket, writes);
+    ReadWriteLock turn = turns.get(tenant, _ -> new ReentrantReadWriteLock());
+    Optional<Receipt> receipt = batch.attempt(turn.readLock());
+    for (int attempt = 1; receipt.isEmpty(); attempt++) {
+      if (attempt == MOST_ATTEMPTS) {
+        throw GannetException.overloaded("writes to the same documents");
+      }
+      // A batch that lost a race holds off this node's other commits, or it could lose for ever.
+      turn.writeLock().lock();
+      try {
+        receipt = batch.attempt(turn.readLock());
+      } finally {
+        turn.writeLock().unlock();
+      }
+    }
+    return receipt.get();
+  }
+
+  private final class Batch {
+    private final String tenant;
+    private final Author author;
+    private final long ticket;
+    private final List<Write> writes;
+    private final Preparation preparation;
+
+    Batch(String tenant, Author author, long ticket, List<Write> writes) {
+      this.tenant = tenant;
+      this.author = author;
+      this.ticket = ticket;
+      this.writes = writes;
+      this.preparation = new Preparation(tenants, embedders, TenantHead.absent(tenant));
+    }
+
+    Optional<Receipt> attempt(Lock commitTurn) {
+      TenantHead head = tenants.head(tenant);
+      if (ticket < head.clearedAt()) {
+        return receipt(
+            head.version(),
+            writes.stream()
+                .map(write -> new WriteResult(write.id(), WriteResult.Status.STALE, null))
+                .toList());
+      }
+      preparation.rebase(head);
+      List<String> ids =
+          writes.stream()
+              .filter(write -> !(write instanceof Write.Unreadable))
+              .map(Write::id)
+              .toList();
+      WritePolicy policy = new WritePolicy(withGroups(head), ticket, clock.instant());
+      WritePlan plan = new WritePlan(writes, catalog.states(tenant, ids), policy, preparation);
+      List<Publication.Change> changes = plan.changes();
+      if (changes.isEmpty()) {
+        return receipt(tenants.head(tenant).version(), plan.results());
+      }
+      List<IndexedDocument> documents = plan.documents();
+      String staged =
+          documents.isEmpty() ? null : index.stage(tenant, preparation.generation(), documents);
+      OptionalLong version =
+          publish(new Publication(preparation.head(), changes, staged), commitTurn);
+      return version.isEmpty() ? Optional.empty() : receipt(version.getAsLong(), plan.results());
+    }
+
+    private OptionalLong publish(Publication publication, Lock commitTurn) {
+      OptionalLong version = OptionalLong.empty();
+      commitTurn.lock();
+      try {
+        version = catalog.publish(publication);
+        return version;
+      } finally {
+        commitTurn.unlock();
+        if (version.isPresent()) {
+          index.changed(tenant);
+        } else if (publication.staged() != null) {
+          index.discard(publication.staged());
+        }
+      }
+    }
+
+    private Author withGroups(TenantHead head) {
+      if (author.limitedTo() == null) {
+        return author;
+      }
+      try (IndexSnapshot snapshot = Futures.await(index.lease(head))) {
+        return new Author(author.source(), snapshot.expand(author.limitedTo()));
+      }
+    }
+
+    private Optional<Receipt> receipt(long version, List<WriteResult> results) {
+      return Optional.of(new Receipt(version, results, preparation.embedded()));
+    }
+  }
+}

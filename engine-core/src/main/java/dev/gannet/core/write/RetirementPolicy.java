@@ -1,0 +1,14 @@
+package dev.gannet.core.write;
+
+/** Decides whether a source's missing documents are deleted, or held for someone to confirm. */
+public final class RetirementPolicy {
+  private static final int ALWAYS_PLAUSIBLE = 10;
+
+  private RetirementPolicy() {}
+
+  /** Whether losing this many looks more like an unmounted disk than like tidying up. */
+  public static boolean holds(int missing, int sourceSize) {
+    return missing > 0
+        && (missing >= sourceSize || (missing > ALWAYS_PLAUSIBLE && missing * 2L > sourceSize));
+  }
+}

@@ -1,0 +1,132 @@
+package dev.gannet.inference.onnx;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import com.google.protobuf.UnsafeByteOperations;
+import java.nio.ByteBuffer;
+import java.util.stream.Stream;
+
+/**
+ * Writes an ONNX model. Values are named by the strings that its methods return; field numbers are
+ * onnx.proto's.
+ */
+final class OnnxGraph {
+  private static final String MICROSOFT = "com.microsoft";
+  private static final int FLOAT = 1;
+  private static final int UINT8 = 2;
+  private static final int INT8 = 3;
+  private static final int INT32 = 6;
+  private static final int INT64 = 7;
+
+  private final Message graph = new Message().text(2, "encoder");
+  private int values;
+
+  /** Declares an input of 32-bit integers, of shape [batch, tokens]. */
+  String tokenInput(String name) {
+    Message shape =
+        new Message()
+            .message(1, new Message().text(2, "batch"))
+            .message(1, new Message().text(2, "tokens"));
+    graph.message(11, valueInfo(name, new Message().integer(1, INT32).message(2, shape)));
+    return name;
+  }
+
+  String floats(float[] data, long... shape) {
+    ByteBuffer bytes = ByteBuffer.allocate(data.length * Float.BYTES).order(LITTLE_ENDIAN);
+    bytes.asFloatBuffer().put(data);
+    return constant(FLOAT, bytes.array(), shape);
+  }
+
+  String scalar(float value) {
+    return floats(new float[] {value});
+  }
+
+  String signedBytes(byte[] data, long... shape) {
+    return constant(INT8, data, shape);
+  }
+
+  String unsignedByte(int value) {
+    return constant(UINT8, new byte[] {(byte) value});
+  }
+
+  String index(long value) {
+    return constant(
+        INT64, ByteBuffer.allocate(Long.BYTES).order(LITTLE_ENDIAN).putLong(value).array());
+  }
+
+  Node node(String operator, String... inputs) {
+    return new Node(new Message().text(1, inputs).text(4, operator));
+  }
+
+  /** One of ONNX Runtime's own fused operators. */
+  Node fused(String operator, String... inputs) {
+    return new Node(new Message().text(1, inputs).text(4, operator).text(7, MICROSOFT));
+  }
+
+  byte[] finish(String output) {
+    graph.message(12, valueInfo(output, new Message().integer(1, FLOAT)));
+    return new Message()
+        .integer(1, 8)
+        .message(7, graph)
+        .message(8, new Message().text(1, "").integer(2, 17))
+        .message(8, new Message().text(1, MICROSOFT).integer(2, 1))
+        .toBytes();
+  }
+
+  private String constant(int type, byte[] data, long... shape) {
+    String name = nextName();
+    graph.message(
+        5,
+        new Message()
+            .integer(1, shape)
+            .integer(2, type)
+            .text(8, name)
+            .bytes(9, UnsafeByteOperations.unsafeWrap(data)));
+    return name;
+  }
+
+  private static Message valueInfo(String name, Message tensorType) {
+    return new Message().text(1, name).message(2, new Message().message(1, tensorType));
+  }
+
+  private String nextName() {
+    return "v" + values++;
+  }
+
+  /** An operator that joins the graph when its outputs are asked for. */
+  final class Node {
+    private final Message node;
+
+    private Node(Message node) {
+      this.node = node;
+    }
+
+    Node decimal(String name, float value) {
+      return attribute(name, 1, new Message().decimal(2, value));
+    }
+
+    Node integer(String name, long value) {
+      return attribute(name, 2, new Message().integer(3, value));
+    }
+
+    Node integers(String name, long... list) {
+      return attribute(name, 7, new Message().integer(8, list));
+    }
+
+    String output() {
+      return outputs(1)[0];
+    }
+
+    String[] outputs(int count) {
+      String[] names =
+          Stream.generate(OnnxGraph.this::nextName).limit(count).toArray(String[]::new);
+      graph.message(1, node.text(2, names));
+      return names;
+    }
+
+    private Node attribute(String name, int type, Message value) {
+      node.message(5, value.text(1, name).integer(20, type));
+      return this;
+    }
+  }
+}

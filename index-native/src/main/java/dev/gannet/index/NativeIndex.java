@@ -1,0 +1,125 @@
+package dev.gannet.index;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gannet.core.catalog.ObjectStore;
+import dev.gannet.core.catalog.SegmentCatalog;
+import dev.gannet.core.concurrent.Pools;
+import dev.gannet.core.index.IndexSnapshot;
+import dev.gannet.core.index.IndexedDocument;
+import dev.gannet.core.index.SearchIndex;
+import dev.gannet.core.tenant.Generation;
+import dev.gannet.core.tenant.TenantHead;
+import dev.gannet.index.compaction.Compactor;
+import dev.gannet.index.format.BuildControl;
+import dev.gannet.index.lexical.TextAnalyzer;
+import dev.gannet.index.segment.SegmentStore;
+import dev.gannet.index.snapshot.QueryCache;
+import dev.gannet.index.snapshot.TenantIndex;
+import dev.gannet.index.vector.Kernels;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+
+/** The index port on immutable segments, searched in this process. A tenant loads on first use. */
+public final class NativeIndex implements SearchIndex, AutoCloseable {
+  private static final int LOADER_THREADS = 8;
+  private static final Duration CLEAN_UP_EVERY = Duration.ofSeconds(30);
+
+  private final SegmentCatalog catalog;
+  private final SegmentStore store;
+  private final Compactor compactor;
+  private final QueryCache cache = new QueryCache();
+  private final Map<String, TenantIndex> tenants = new ConcurrentHashMap<>();
+
+  /** A tenant has one refresh waiting at most, which bounds the queue. */
+  private final ExecutorService loaders =
+      Pools.over("index-loads", LOADER_THREADS, new LinkedBlockingQueue<>());
+
+  private final ScheduledExecutorService janitor =
+      Executors.newSingleThreadScheduledExecutor(
+          Thread.ofPlatform().daemon().name("gannet-clean-up").factory());
+
+  public NativeIndex(SegmentCatalog catalog, ObjectStore objects) {
+    this.catalog = catalog;
+    this.store = new SegmentStore(catalog, objects);
+    this.compactor = new Compactor(catalog, store);
+    var _ =
+        janitor.scheduleWithFixedDelay(
+            store::collectGarbage,
+            CLEAN_UP_EVERY.toSeconds(),
+            CLEAN_UP_EVERY.toSeconds(),
+            TimeUnit.SECONDS);
+  }
+
+  /** The kernels that vector search runs on. */
+  public static String kernels() {
+    return Kernels.BEST.describe();
+  }
+
+  @Override
+  public int analyzerVersion() {
+    return TextAnalyzer.VERSION;
+  }
+
+  @Override
+  public String stage(String tenant, Generation generation, List<IndexedDocument> documents) {
+    Comparator<IndexedDocument> byId =
+        Comparator.comparing(document -> document.id().getBytes(UTF_8), Arrays::compareUnsigned);
+    return store.build(
+        tenant, generation, documents.stream().sorted(byId).toList(), BuildControl.NONE);
+  }
+
+  @Override
+  public void discard(String staged) {
+    store.discard(staged);
+  }
+
+  @Override
+  public void changed(String tenant) {
+    // A failure is reported to the next search, which repeats the refresh.
+    var _ = tenant(tenant).refresh();
+  }
+
+  @Override
+  public CompletableFuture<IndexSnapshot> lease(TenantHead head) {
+    return tenant(head.tenant()).lease(head);
+  }
+
+  /** Blocks until the tenant is loaded and the compactions that are due have finished. */
+  public void settle(String tenant) {
+    compactor.settle(tenant(tenant));
+  }
+
+  /** Blocks while all of the tenant's segments are merged into one. */
+  public void compact(String tenant) {
+    compactor.mergeAll(tenant(tenant));
+  }
+
+  private TenantIndex tenant(String name) {
+    TenantIndex known = tenants.get(name);
+    return known != null
+        ? known
+        : tenants.computeIfAbsent(
+            name, _ -> new TenantIndex(name, catalog, store, cache, loaders, compactor::consider));
+  }
+
+  @Override
+  public void close() {
+    janitor.close();
+    compactor.close();
+    loaders.close();
+    store.collectGarbage();
+    tenants.values().forEach(TenantIndex::close);
+    store.close();
+  }
+}

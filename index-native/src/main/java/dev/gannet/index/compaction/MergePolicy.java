@@ -1,0 +1,77 @@
+package dev.gannet.index.compaction;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * Size-tiered compaction: four segments of about one size become one, so their number stays
+ * logarithmic and a chunk is rewritten once for each fourfold growth.
+ */
+final class MergePolicy {
+  static final int FAN_IN = 4;
+
+  /** Merging stops here, which makes a large tenant several shards. */
+  static final int LARGEST_SEGMENT = 2_000_000;
+
+  private static final int SMALLEST_TIER = 64;
+  private static final int WIDEST_MERGE = 64;
+
+  /** Fewer deletions or attribute changes than this never cause a rewrite. */
+  private static final int LEAST_GARBAGE = 1000;
+
+  /**
+   * A segment's size in chunks.
+   *
+   * @param garbage its deleted chunks and its documents whose attributes the log overrides
+   */
+  record Size(int live, int garbage, boolean empty) {}
+
+  private MergePolicy() {}
+
+  /** The segments to merge next, smallest work first; empty if all is tidy. */
+  static <T> List<T> choose(List<T> segments, Function<T, Size> sizeOf) {
+    List<T> empty = segments.stream().filter(segment -> sizeOf.apply(segment).empty()).toList();
+    if (!empty.isEmpty()) {
+      return empty;
+    }
+    Map<Integer, List<T>> tiers =
+        segments.stream()
+            .sorted(Comparator.comparingInt(segment -> sizeOf.apply(segment).live()))
+            .collect(
+                Collectors.groupingBy(
+                    segment -> tier(sizeOf.apply(segment).live()),
+                    TreeMap::new,
+                    Collectors.toList()));
+    for (List<T> tier : tiers.values()) {
+      List<T> chosen = new ArrayList<>();
+      long total = 0;
+      for (T segment : tier) {
+        total += sizeOf.apply(segment).live();
+        if (total <= LARGEST_SEGMENT && chosen.size() < WIDEST_MERGE) {
+          chosen.add(segment);
+        }
+      }
+      if (chosen.size() >= FAN_IN) {
+        return chosen;
+      }
+    }
+    return segments.stream().filter(segment -> isWasteful(sizeOf.apply(segment))).limit(1).toList();
+  }
+
+  private static boolean isWasteful(Size size) {
+    return size.garbage() >= LEAST_GARBAGE && size.garbage() * 2L > size.live();
+  }
+
+  private static int tier(int chunks) {
+    int tier = 0;
+    for (long bound = SMALLEST_TIER; chunks >= bound; bound *= FAN_IN) {
+      tier++;
+    }
+    return tier;
+  }
+}

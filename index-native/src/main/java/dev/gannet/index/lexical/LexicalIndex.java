@@ -1,0 +1,63 @@
+package dev.gannet.index.lexical;
+
+import static org.apache.lucene.search.DocIdSetIterator.NO_MORE_DOCS;
+
+import dev.gannet.index.format.SegmentFile;
+import dev.gannet.index.rank.Bitmaps;
+import java.io.Closeable;
+import java.io.IOException;
+import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.index.LeafReader;
+import org.apache.lucene.index.NumericDocValues;
+import org.apache.lucene.index.Terms;
+import org.apache.lucene.index.TermsEnum;
+import org.apache.lucene.util.FixedBitSet;
+import org.apache.lucene.util.IOUtils;
+import org.apache.lucene.util.SmallFloat;
+
+/** A segment's Lucene index, as {@link LexicalWriter} laid it out. */
+public final class LexicalIndex implements Closeable {
+  private final SectionDirectory directory;
+  private final DirectoryReader reader;
+  private final LeafReader leaf;
+
+  public LexicalIndex(SegmentFile file) throws IOException {
+    directory = new SectionDirectory(file);
+    try {
+      reader = DirectoryReader.open(directory);
+    } catch (IOException | RuntimeException e) {
+      directory.close();
+      throw e;
+    }
+    leaf = reader.leaves().getFirst().reader();
+  }
+
+  public int chunkCount() {
+    return leaf.maxDoc() - 1;
+  }
+
+  /** The sum of these chunks' lengths, as BM25 knows them. */
+  public long lengthOf(FixedBitSet chunks) throws IOException {
+    NumericDocValues norms = leaf.getNormValues(LexicalWriter.TEXT);
+    long total = 0;
+    for (int chunk = Bitmaps.next(chunks, 0);
+        norms != null && chunk != NO_MORE_DOCS;
+        chunk = Bitmaps.next(chunks, chunk + 1)) {
+      total += norms.advanceExact(chunk) ? SmallFloat.byte4ToInt((byte) norms.longValue()) : 0;
+    }
+    return total;
+  }
+
+  LeafReader leaf() {
+    return leaf;
+  }
+
+  TermsEnum terms(String field) throws IOException {
+    return Terms.getTerms(leaf, field).iterator();
+  }
+
+  @Override
+  public void close() throws IOException {
+    IOUtils.close(reader, directory);
+  }
+}

@@ -1,0 +1,157 @@
+package dev.gannet.index.snapshot;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.gannet.core.access.Memberships;
+import dev.gannet.core.access.Principals;
+import dev.gannet.core.catalog.Manifest;
+import dev.gannet.core.filter.Filter;
+import dev.gannet.core.index.IndexSnapshot;
+import dev.gannet.core.index.Retrieval;
+import dev.gannet.core.tenant.TenantHead;
+import dev.gannet.index.lexical.Bm25;
+import dev.gannet.index.segment.DocumentTable;
+import dev.gannet.index.segment.Segment;
+import dev.gannet.index.segment.SegmentStore;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A tenant's index at one version and layout. It never changes.
+ *
+ * <p>It counts its leases, and holds its segments until the last is closed; so a search keeps its
+ * files however many versions and compactions pass. Once the count is zero it never rises again.
+ */
+public final class Snapshot implements IndexSnapshot {
+  private final TenantHead head;
+  private final List<SegmentView> views;
+  private final Memberships memberships;
+  private final Bm25 bm25;
+  private final AtomicInteger leases = new AtomicInteger(1);
+
+  /** Takes over one hold on each view's segment. The caller has the first lease. */
+  private Snapshot(TenantHead head, List<SegmentView> views, Memberships memberships) {
+    this.head = head;
+    this.views = views;
+    this.memberships = memberships;
+    this.bm25 =
+        new Bm25(
+            views.stream().mapToLong(SegmentView::liveChunkCount).sum(),
+            views.stream().mapToLong(SegmentView::liveLength).sum());
+  }
+
+  static Snapshot empty(String tenant) {
+    return new Snapshot(TenantHead.absent(tenant), List.of(), Memberships.NONE);
+  }
+
+  /** The snapshot that a later manifest describes. It shares the segments that both have. */
+  Snapshot advanceTo(Manifest manifest, SegmentStore store, QueryCache cache) {
+    Map<String, SegmentView> known =
+        views.stream().collect(Collectors.toMap(view -> view.segment().name(), view -> view));
+    List<Segment> held = new ArrayList<>();
+    try {
+      List<SegmentView> next = new ArrayList<>();
+      for (Manifest.Entry entry : manifest.segments()) {
+        SegmentView view = known.get(entry.name());
+        if (view == null) {
+          held.add(store.open(entry.name(), requireNonNull(manifest.head().generation())));
+          view = SegmentView.of(held.getLast(), entry.foldedVersion(), cache);
+        } else {
+          view.segment().retain();
+          held.add(view.segment());
+        }
+        next.add(view.apply(manifest.changes()));
+      }
+      // Largest first: its hits set a floor that lets the others skip work.
+      next.sort(Comparator.comparingInt(SegmentView::liveChunkCount).reversed());
+      Snapshot snapshot =
+          new Snapshot(manifest.head(), List.copyOf(next), memberships.with(manifest.groups()));
+      held.clear();
+      return snapshot;
+    } finally {
+      held.forEach(Segment::release);
+    }
+  }
+
+  /** Adds a lease, unless the last one has been closed. */
+  public boolean tryLease() {
+    return leases.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
+  }
+
+  public List<SegmentView> views() {
+    return views;
+  }
+
+  Set<String> segmentNames() {
+    return views.stream().map(view -> view.segment().name()).collect(Collectors.toSet());
+  }
+
+  @Override
+  public TenantHead head() {
+    return head;
+  }
+
+  @Override
+  public Principals expand(Principals reader) {
+    return memberships.expand(reader);
+  }
+
+  @Override
+  public Retrieval retrieve(
+      Principals reader,
+      @Nullable Filter filter,
+      @Nullable String text,
+      float @Nullable [] vector) {
+    return new SnapshotRetrieval(views, bm25, expand(reader), filter, text, vector);
+  }
+
+  @Override
+  public Optional<Summary> find(Principals reader, String id) {
+    for (SegmentView view : views) {
+      int document = view.find(id);
+      if (document >= 0) {
+        return summary(view, document, expand(reader));
+      }
+    }
+    return Optional.empty();
+  }
+
+  @Override
+  public List<Summary> list(Principals reader, String after, int limit) {
+    Principals principals = expand(reader);
+    List<Summary> found = new ArrayList<>();
+    for (DocumentCursor cursor = new DocumentCursor(views, after);
+        found.size() < limit && cursor.hasNext(); ) {
+      DocumentCursor.Position at = cursor.next();
+      summary(views.get(at.view()), at.document(), principals).ifPresent(found::add);
+    }
+    return found;
+  }
+
+  private static Optional<Summary> summary(SegmentView view, int document, Principals principals) {
+    DocumentTable table = view.segment().table();
+    DocumentTable.Stored stored = view.document(document);
+    return stored.attributes().acl().allows(principals)
+        ? Optional.of(
+            new Summary(
+                table.id(document),
+                stored.title(),
+                stored.attributes(),
+                table.endChunk(document) - table.firstChunk(document)))
+        : Optional.empty();
+  }
+
+  @Override
+  public void close() {
+    if (leases.decrementAndGet() == 0) {
+      views.forEach(view -> view.segment().release());
+    }
+  }
+}

@@ -1,0 +1,188 @@
+package dev.gannet.index.snapshot;
+
+import dev.gannet.core.access.Principals;
+import dev.gannet.core.filter.Filter;
+import dev.gannet.core.index.Passage;
+import dev.gannet.core.index.Retrieval;
+import dev.gannet.index.lexical.Bm25;
+import dev.gannet.index.lexical.KeywordQuery;
+import dev.gannet.index.lexical.KeywordSearch;
+import dev.gannet.index.lexical.LexicalIndex;
+import dev.gannet.index.rank.Scope;
+import dev.gannet.index.rank.TopScores;
+import dev.gannet.index.segment.DocumentTable;
+import dev.gannet.index.vector.VectorSearch;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.apache.lucene.util.BytesRef;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One query over all of a snapshot's segments. A handle is the segment's place, then the chunk's
+ * number.
+ */
+final class SnapshotRetrieval implements Retrieval {
+
+  private record Part(SegmentView view, Scope readable, Scope scope)
+      implements KeywordQuery.Target {
+    @Override
+    public LexicalIndex lexical() {
+      return view.segment().lexical();
+    }
+
+    @Override
+    public Scope live() {
+      return view.live();
+    }
+
+    @Override
+    public int liveCount(BytesRef term, Callable<Integer> count) {
+      return view.liveCount(term, count);
+    }
+  }
+
+  private final List<Part> parts = new ArrayList<>();
+  private final List<KeywordSearch> keywordSearches = new ArrayList<>();
+  private final List<VectorSearch> vectorSearches = new ArrayList<>();
+
+  SnapshotRetrieval(
+      List<SegmentView> views,
+      Bm25 bm25,
+      Principals reader,
+      @Nullable Filter filter,
+      @Nullable String text,
+      float @Nullable [] vector) {
+    for (SegmentView view : views) {
+      Scope readable = view.readableBy(reader);
+      Scope scope = filter == null ? readable : view.visibleTo(reader, filter);
+      parts.add(new Part(view, readable, scope));
+      if (vector != null) {
+        vectorSearches.add(view.segment().vectors().search(vector, scope));
+      }
+    }
+    if (text != null) {
+      KeywordQuery query = Mapped.read(() -> new KeywordQuery(text, bm25, parts));
+      for (int part = 0; part < parts.size(); part++) {
+        keywordSearches.add(query.in(part, parts.get(part).scope()));
+      }
+    }
+  }
+
+  @Override
+  public List<Match> byKeywords(int depth) {
+    List<Match> best = List.of();
+    for (int part = 0; part < parts.size(); part++) {
+      KeywordSearch search = keywordSearches.get(part);
+      float floor = best.size() == depth ? best.getLast().score() : 0;
+      best = merge(best, part, Mapped.read(() -> search.best(depth, floor)), depth);
+    }
+    return best;
+  }
+
+  @Override
+  public List<Match> byVector(int depth, Effort effort) {
+    List<Match> best = List.of();
+    for (int part = 0; part < parts.size(); part++) {
+      best = merge(best, part, vectorSearches.get(part).nearest(depth, effort), depth);
+    }
+    return best;
+  }
+
+  private List<Match> merge(List<Match> earlier, int part, long[] found, int depth) {
+    List<Match> merged = new ArrayList<>(Math.min(depth, earlier.size() + found.length));
+    int taken = 0;
+    for (int i = 0; i < found.length && merged.size() < depth; i++) {
+      Match match = new Match(handle(part, TopScores.number(found[i])), TopScores.score(found[i]));
+      while (taken < earlier.size() && precedes(earlier.get(taken), match)) {
+        merged.add(earlier.get(taken++));
+      }
+      merged.add(match);
+    }
+    merged.addAll(earlier.subList(taken, earlier.size()));
+    return merged.size() > depth ? merged.subList(0, depth) : merged;
+  }
+
+  private boolean precedes(Match match, Match other) {
+    return match.score() != other.score()
+        ? match.score() > other.score()
+        : compareIds(match.chunk(), other.chunk()) < 0;
+  }
+
+  @Override
+  public float[] keywordScores(long[] chunks) {
+    // Postings only go forwards, so each segment's chunks are scored in order.
+    long[] sorted = chunks.clone();
+    Arrays.sort(sorted);
+    float[] sortedScores = new float[sorted.length];
+    for (int from = 0, to = 0; from < sorted.length; from = to) {
+      int part = part(sorted[from]);
+      while (to < sorted.length && part(sorted[to]) == part) {
+        to++;
+      }
+      int[] numbers = Arrays.stream(sorted, from, to).mapToInt(SnapshotRetrieval::number).toArray();
+      System.arraycopy(
+          Mapped.read(() -> keywordSearches.get(part).scores(numbers)),
+          0,
+          sortedScores,
+          from,
+          numbers.length);
+    }
+    float[] scores = new float[chunks.length];
+    for (int i = 0; i < scores.length; i++) {
+      scores[i] = sortedScores[Arrays.binarySearch(sorted, chunks[i])];
+    }
+    return scores;
+  }
+
+  @Override
+  public float similarity(long chunk) {
+    return vectorSearches.get(part(chunk)).similarity(number(chunk));
+  }
+
+  @Override
+  public int compareIds(long chunk, long other) {
+    return part(chunk) == part(other)
+        ? Long.compare(chunk, other)
+        : Arrays.compareUnsigned(documentId(chunk), documentId(other));
+  }
+
+  @Override
+  public long documentOf(long chunk) {
+    return handle(part(chunk), table(chunk).documentOf(number(chunk)));
+  }
+
+  @Override
+  public Passage passage(long chunk) {
+    DocumentTable table = table(chunk);
+    int document = table.documentOf(number(chunk));
+    DocumentTable.Stored stored = parts.get(part(chunk)).view().document(document);
+    return new Passage(
+        table.id(document),
+        number(chunk) - table.firstChunk(document),
+        stored.title(),
+        stored.attributes(),
+        table.chunk(number(chunk)));
+  }
+
+  private byte[] documentId(long chunk) {
+    return table(chunk).idBytes(table(chunk).documentOf(number(chunk)));
+  }
+
+  private DocumentTable table(long chunk) {
+    return parts.get(part(chunk)).view().segment().table();
+  }
+
+  private static long handle(int part, int number) {
+    return (long) part << 32 | number;
+  }
+
+  private static int part(long handle) {
+    return (int) (handle >>> 32);
+  }
+
+  private static int number(long handle) {
+    return (int) handle;
+  }
+}

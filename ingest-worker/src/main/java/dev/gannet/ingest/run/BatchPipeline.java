@@ -1,0 +1,81 @@
+package dev.gannet.ingest.run;
+
+import dev.gannet.core.concurrent.Futures;
+import dev.gannet.core.concurrent.Pools;
+import dev.gannet.core.write.Receipt;
+import dev.gannet.core.write.Write;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Groups writes into batches and publishes each by itself, so that search works during a long load
+ * and an interrupted one keeps what it finished. Two batches are in flight: one is parsed or
+ * published while the other keeps the model busy.
+ */
+final class BatchPipeline implements AutoCloseable {
+  /** About this much text takes a few seconds to embed. */
+  private static final long BATCH_WEIGHT = 512 << 10;
+
+  private static final int BATCH_WRITES = 4000;
+  private static final int IN_FLIGHT = 2;
+
+  private final Function<List<Write>, Supplier<Receipt>> publisher;
+  private final Consumer<Receipt> onPublished;
+  private final ExecutorService threads = Pools.bounded("batches", IN_FLIGHT, IN_FLIGHT);
+  private final Deque<CompletableFuture<Receipt>> inFlight = new ArrayDeque<>();
+  private List<Write> batch = new ArrayList<>();
+  private long weight;
+
+  /**
+   * Both callbacks run on the caller's thread, in the order of the batches.
+   *
+   * @param publisher gives the task that publishes a batch on another thread
+   */
+  BatchPipeline(Function<List<Write>, Supplier<Receipt>> publisher, Consumer<Receipt> onPublished) {
+    this.publisher = publisher;
+    this.onPublished = onPublished;
+  }
+
+  void add(Write write, long writeWeight) {
+    batch.add(write);
+    weight += writeWeight;
+    if (weight >= BATCH_WEIGHT || batch.size() == BATCH_WRITES) {
+      send();
+    }
+  }
+
+  /** Returns once everything added is published. */
+  void drain() {
+    if (!batch.isEmpty()) {
+      send();
+    }
+    while (!inFlight.isEmpty()) {
+      awaitOldest();
+    }
+  }
+
+  private void send() {
+    if (inFlight.size() == IN_FLIGHT) {
+      awaitOldest();
+    }
+    inFlight.add(CompletableFuture.supplyAsync(publisher.apply(batch), threads));
+    batch = new ArrayList<>();
+    weight = 0;
+  }
+
+  private void awaitOldest() {
+    onPublished.accept(Futures.await(inFlight.remove()));
+  }
+
+  @Override
+  public void close() {
+    threads.close();
+  }
+}

@@ -1,0 +1,56 @@
+package dev.gannet.server.api;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.gannet.core.Engine;
+import dev.gannet.core.concurrent.Pools;
+import dev.gannet.server.http.Endpoint;
+import dev.gannet.server.http.Reply;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+
+/** Everything that the server answers. {@code openapi.json} beside this class is its contract. */
+public final class Api {
+  private static final int BACKLOG = 256;
+
+  private final List<Endpoint> endpoints = new ArrayList<>();
+  private final byte[] contract;
+  private final Supplier<CompletableFuture<?>> readiness;
+
+  /**
+   * {@code readiness} must not block, and fails with the reason why a search could not be answered.
+   */
+  public Api(Engine engine, Supplier<CompletableFuture<?>> readiness) {
+    this.readiness = readiness;
+    // Apart, so that a revocation or a deletion never queues behind inference.
+    Executor loads = Pools.bounded("writes", 16, BACKLOG);
+    Executor quick = Pools.bounded("requests", 16, BACKLOG);
+    endpoints.add(new SearchEndpoint(engine.search(), quick).endpoint());
+    endpoints.addAll(new DocumentEndpoints(engine).endpoints(loads, quick));
+    endpoints.addAll(new TenantEndpoints(engine.tenants()).endpoints(quick));
+    try (InputStream in = requireNonNull(Api.class.getResourceAsStream("openapi.json"))) {
+      contract = in.readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public List<Endpoint> endpoints() {
+    return endpoints;
+  }
+
+  public Map<String, Supplier<CompletableFuture<Reply>>> openPages() {
+    Reply ok = Reply.ok(out -> out.writeStringProperty("status", "ok"));
+    return Map.of(
+        "/healthz", () -> CompletableFuture.completedFuture(ok),
+        "/readyz", () -> readiness.get().thenApply(_ -> ok),
+        "/openapi.json", () -> CompletableFuture.completedFuture(Reply.ok(contract)));
+  }
+}

@@ -1,0 +1,114 @@
+package dev.gannet.server.api;
+
+import dev.gannet.core.Limits;
+import dev.gannet.core.access.Principals;
+import dev.gannet.core.error.GannetException;
+import dev.gannet.core.filter.FilterJson;
+import dev.gannet.core.json.JsonInput;
+import dev.gannet.core.search.Fusion;
+import dev.gannet.core.search.SearchRequest;
+import dev.gannet.core.search.SearchResponseJson;
+import dev.gannet.core.search.SearchResponseJson.Field;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The JSON body of a search. A null stands for an option left out. */
+final class SearchBody {
+  private static final Set<String> FIELDS =
+      Set.of(
+          "query",
+          "vector",
+          "mode",
+          "k",
+          "offset",
+          "filter",
+          "per_document",
+          "exact",
+          "ef",
+          "min_similarity",
+          "fusion",
+          "fields",
+          "explain",
+          "tenant",
+          "as",
+          "rerank",
+          "highlight",
+          "facets");
+
+  private final SearchRequest.Builder request = SearchRequest.builder();
+  private Set<Field> fields = SearchResponseJson.FULL.fields();
+  private boolean explain;
+  private @Nullable String tenant;
+  private @Nullable Principals user;
+  private @Nullable String subject;
+  private List<String> groups = List.of();
+
+  SearchBody(JsonInput in) {
+    in.object(
+        FIELDS,
+        name -> {
+          // A null `as` is a back end's missing user, and must not read with the back end's own
+          // rights.
+          if (!in.isNull() || name.equals("as")) {
+            field(in, name);
+          }
+        });
+  }
+
+  private void field(JsonInput in, String name) {
+    switch (name) {
+      case "query" -> request.query(in.string());
+      case "vector" -> request.vector(in.vector());
+      case "mode" -> request.mode(in.choice(SearchRequest.Mode.class));
+      case "k" -> request.k(in.integer(1, Limits.SEARCH_DEPTH));
+      case "offset" -> request.offset(in.integer(0, Limits.SEARCH_DEPTH));
+      case "filter" -> request.filter(FilterJson.parse(in.tree()));
+      case "per_document" -> request.perDocument(in.integer(1, Limits.SEARCH_DEPTH));
+      case "exact" -> request.exact(in.bool());
+      case "ef" -> request.ef(in.integer(1, Limits.SEARCH_DEPTH));
+      case "min_similarity" -> request.minSimilarity(in.number());
+      case "fusion" -> request.fusion(in.choice(Fusion.class));
+      case "fields" ->
+          fields = Set.copyOf(in.array(Limits.SEARCH_DEPTH, () -> in.choice(Field.class)));
+      case "explain" -> explain = in.bool();
+      case "tenant" -> tenant = in.string();
+      case "as" -> readUser(in);
+      default -> {
+        if (!in.tree().toString().equals("false")) {
+          throw GannetException.invalid(name, "is not available in this release; leave it out.");
+        }
+      }
+    }
+  }
+
+  private void readUser(JsonInput in) {
+    in.object(
+        List.of("subject", "groups"),
+        name -> {
+          if (name.equals("subject")) {
+            subject = in.string();
+          } else {
+            groups = in.array(Limits.PRINCIPALS, in::string);
+          }
+        });
+    user = Principals.of(subject, groups);
+  }
+
+  SearchRequest request() {
+    return request.build();
+  }
+
+  SearchResponseJson responseJson() {
+    return new SearchResponseJson(fields, explain);
+  }
+
+  @Nullable String tenant() {
+    return tenant;
+  }
+
+  /** The user that a delegate reads as. */
+  @Nullable Principals user() {
+    return user;
+  }
+}

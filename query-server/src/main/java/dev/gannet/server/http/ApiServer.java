@@ -1,0 +1,185 @@
+package dev.gannet.server.http;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.gannet.core.Limits;
+import dev.gannet.core.error.ErrorCode;
+import dev.gannet.core.error.GannetException;
+import dev.gannet.server.auth.LocalTokens;
+import io.netty.handler.codec.TooLongFrameException;
+import io.vertx.core.DeploymentOptions;
+import io.vertx.core.Future;
+import io.vertx.core.VerticleBase;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.Router;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** Serves the API on one event loop for each core. */
+public final class ApiServer implements AutoCloseable {
+  private static final Duration DRAIN = Duration.ofSeconds(10);
+  private static final int LONGEST_URL = 64 << 10;
+
+  private final Vertx vertx;
+  private final Dispatcher dispatcher;
+  private final List<Endpoint> endpoints;
+  private final Map<String, Supplier<CompletableFuture<Reply>>> openPages;
+  private final List<HttpServer> listeners = new CopyOnWriteArrayList<>();
+
+  /**
+   * Returns once it is listening.
+   *
+   * @param port 0 for any free one
+   * @param openPages what can be fetched without a token, by path
+   */
+  public ApiServer(
+      Vertx vertx,
+      String host,
+      int port,
+      LocalTokens tokens,
+      List<Endpoint> endpoints,
+      Map<String, Supplier<CompletableFuture<Reply>>> openPages) {
+    this.vertx = vertx;
+    this.dispatcher = new Dispatcher(vertx, tokens);
+    this.endpoints = endpoints;
+    this.openPages = openPages;
+    try {
+      // Vert.x lets listeners share a free port if they all ask for the same negative one.
+      int shared = port == 0 ? -ThreadLocalRandom.current().nextInt(1, Integer.MAX_VALUE) : port;
+      vertx
+          .deployVerticle(
+              () -> new Listener(host, shared),
+              new DeploymentOptions().setInstances(Runtime.getRuntime().availableProcessors()))
+          .toCompletionStage()
+          .toCompletableFuture()
+          .join();
+    } catch (CompletionException e) {
+      throw new GannetException(
+          ErrorCode.PORT_UNAVAILABLE,
+          "Could not listen on "
+              + host
+              + " port "
+              + port
+              + ": "
+              + GannetException.reason(requireNonNullElse(e.getCause(), e))
+              + ". Stop what is using it, or choose another --port or --host.",
+          e);
+    }
+  }
+
+  public int port() {
+    return listeners.getFirst().actualPort();
+  }
+
+  static GannetException malformedUrl() {
+    return new GannetException(
+        ErrorCode.INVALID_REQUEST, "The URL is malformed; percent-encode ids and parameters.");
+  }
+
+  private Router router() {
+    Router router = Router.router(vertx);
+    for (Endpoint endpoint : endpoints) {
+      router
+          .route(HttpMethod.valueOf(endpoint.method()), endpoint.path())
+          .handler(context -> dispatcher.dispatch(endpoint, context));
+    }
+    openPages.forEach(
+        (path, page) ->
+            router
+                .get(path)
+                .method(HttpMethod.HEAD)
+                .handler(
+                    context ->
+                        Future.fromCompletionStage(page.get(), vertx.getOrCreateContext())
+                            .otherwise(Reply::error)
+                            .onSuccess(reply -> reply.send(context.response()))));
+    router.errorHandler(400, context -> Reply.error(malformedUrl()).send(context.response()));
+    router.errorHandler(
+        404,
+        context ->
+            Reply.error(
+                    new GannetException(
+                        ErrorCode.NOT_FOUND,
+                        "There is no such call; /openapi.json lists them. A `/` in an id is written"
+                            + " %2F."))
+                .send(context.response()));
+    router.errorHandler(
+        405,
+        context ->
+            Reply.error(
+                    new GannetException(
+                        ErrorCode.METHOD_NOT_ALLOWED,
+                        "This path takes another method; /openapi.json lists them."))
+                .send(context.response()));
+    router.errorHandler(
+        500, context -> Reply.error(requireNonNull(context.failure())).send(context.response()));
+    return router;
+  }
+
+  private static void refuseMalformed(HttpServerRequest request) {
+    GannetException error =
+        request.decoderResult().cause() instanceof TooLongFrameException
+            ? new GannetException(
+                ErrorCode.TOO_LARGE,
+                "The URL may be "
+                    + (LONGEST_URL >> 10)
+                    + " KiB and the headers "
+                    + (Limits.HEADER_BYTES >> 10)
+                    + " KiB; move groups from the token to /v1/groups.")
+            : new GannetException(ErrorCode.INVALID_REQUEST, "The request is not valid HTTP.");
+    Reply.error(error).send(request.response());
+    request.connection().close();
+  }
+
+  /** Stops accepting, and lets the requests under way finish. */
+  @Override
+  public void close() {
+    Future.join(
+            listeners.stream()
+                .map(listener -> listener.shutdown(DRAIN.toSeconds(), TimeUnit.SECONDS))
+                .toList())
+        .await();
+  }
+
+  private final class Listener extends VerticleBase {
+    private final String host;
+    private final int port;
+
+    Listener(String host, int port) {
+      this.host = host;
+      this.port = port;
+    }
+
+    @Override
+    public Future<?> start() {
+      HttpServerOptions options =
+          new HttpServerOptions()
+              .setMaxHeaderSize(Limits.HEADER_BYTES)
+              .setMaxInitialLineLength(LONGEST_URL)
+              .setMaxChunkSize(64 << 10)
+              .setHttp2ClearTextEnabled(false)
+              .setPerMessageWebSocketCompressionSupported(false)
+              .setPerFrameWebSocketCompressionSupported(false);
+      options.setTcpKeepAlive(true);
+      return ApiServer.this
+          .vertx
+          .createHttpServer(options)
+          .requestHandler(router())
+          .invalidRequestHandler(ApiServer::refuseMalformed)
+          .listen(port, host)
+          .onSuccess(listeners::add);
+    }
+  }
+}

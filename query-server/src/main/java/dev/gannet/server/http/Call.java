@@ -1,0 +1,56 @@
+package dev.gannet.server.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.gannet.core.access.Caller;
+import dev.gannet.core.error.GannetException;
+import io.vertx.core.MultiMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An authenticated request whose body has arrived. It may be read on any thread. */
+public record Call(Caller caller, Map<String, String> path, MultiMap query, byte[] body) {
+
+  public String tenant() {
+    return tenant(null);
+  }
+
+  /** The tenant, which the body or the query may name. */
+  public String tenant(@Nullable String inBody) {
+    String inQuery = parameter("tenant");
+    if (inBody != null && inQuery != null && !inBody.equals(inQuery)) {
+      throw GannetException.invalid("tenant", "differs between the body and the query.");
+    }
+    return caller.tenant(inBody != null ? inBody : inQuery);
+  }
+
+  public String pathPart(String name) {
+    return requireNonNull(path.get(name));
+  }
+
+  public @Nullable String parameter(String name) {
+    List<String> values = query.getAll(name);
+    if (values.size() > 1) {
+      throw GannetException.invalid(name, "may be given only once.");
+    }
+    return values.isEmpty() ? null : values.getFirst();
+  }
+
+  public @Nullable Long number(String name, long least, long most) {
+    String value = parameter(name);
+    if (value == null) {
+      return null;
+    }
+    try {
+      long number = Long.parseLong(value);
+      if (number >= least && number <= most) {
+        return number;
+      }
+    } catch (NumberFormatException _) {
+      // Reported below, like a number out of range.
+    }
+    throw GannetException.invalid(
+        name, "must be a whole number from " + least + " to " + most + ".");
+  }
+}

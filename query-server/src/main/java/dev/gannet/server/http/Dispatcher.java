@@ -1,0 +1,116 @@
+package dev.gannet.server.http;
+
+import dev.gannet.core.Limits;
+import dev.gannet.core.access.Caller;
+import dev.gannet.core.access.Role;
+import dev.gannet.core.error.ErrorCode;
+import dev.gannet.core.error.GannetException;
+import dev.gannet.server.auth.LocalTokens;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
+
+/**
+ * Takes a request through authentication, its role check and its body to an endpoint. Runs on event
+ * loops.
+ */
+final class Dispatcher {
+  /** A body is copied, parsed and indexed, which takes several times its size in heap. */
+  private final Semaphore bodyBudget =
+      new Semaphore(
+          Math.clamp(Runtime.getRuntime().maxMemory() / 16, Limits.FILE_BYTES, Integer.MAX_VALUE));
+
+  private final Vertx vertx;
+  private final LocalTokens tokens;
+
+  Dispatcher(Vertx vertx, LocalTokens tokens) {
+    this.vertx = vertx;
+    this.tokens = tokens;
+  }
+
+  void dispatch(Endpoint endpoint, RoutingContext context) {
+    HttpServerRequest request = context.request().pause();
+    BodyReader body = new BodyReader(vertx, request, endpoint.maxBodyBytes(), bodyBudget);
+    tokens
+        .authenticate(request.getHeader(HttpHeaders.AUTHORIZATION))
+        .compose(
+            caller -> {
+              requireRole(caller, endpoint.role());
+              MultiMap query = query(request, endpoint);
+              return body.read()
+                  .compose(
+                      bytes ->
+                          Future.fromCompletionStage(
+                              endpoint
+                                  .handler()
+                                  .handle(new Call(caller, context.pathParams(), query, bytes)),
+                              vertx.getOrCreateContext()));
+            })
+        .onComplete(
+            outcome -> {
+              body.release();
+              (outcome.succeeded() ? outcome.result() : Reply.error(outcome.cause()))
+                  .send(request.response());
+              if (!request.isEnded()) {
+                discardBody(request);
+              }
+            });
+  }
+
+  /** Reads on, since closing would reset the connection before the client saw the answer. */
+  private static void discardBody(HttpServerRequest request) {
+    request.handler(null).resume();
+    if (request.headers().contains(HttpHeaders.EXPECT) && request.bytesRead() == 0) {
+      request.connection().close();
+    }
+  }
+
+  private static void requireRole(Caller caller, Role needed) {
+    if (!caller.role().includes(needed)) {
+      String role = needed.name().toLowerCase(Locale.ROOT);
+      throw new GannetException(
+          ErrorCode.FORBIDDEN,
+          "This call needs the role `"
+              + role
+              + "`; `gannet token --role "
+              + role
+              + "` prints such a token.");
+    }
+  }
+
+  /** Only the query's own parameters: the router adds the path's to the request's. */
+  private static MultiMap query(HttpServerRequest request, Endpoint endpoint) {
+    MultiMap query = MultiMap.caseInsensitiveMultiMap();
+    if (request.query() == null) {
+      return query;
+    }
+    List<String> known =
+        Stream.concat(Stream.of("tenant"), endpoint.parameters().stream()).toList();
+    try {
+      QueryStringDecoder.builder()
+          .hasPath(false)
+          .semicolonIsNormalChar(true)
+          .maxParams(Integer.MAX_VALUE)
+          .build(request.query())
+          .parameters()
+          .forEach(
+              (name, values) -> {
+                if (!known.contains(name)) {
+                  throw GannetException.unknownField(name, known);
+                }
+                query.add(name, values);
+              });
+    } catch (IllegalArgumentException _) {
+      throw ApiServer.malformedUrl();
+    }
+    return query;
+  }
+}

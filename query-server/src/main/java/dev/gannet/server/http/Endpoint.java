@@ -1,0 +1,34 @@
+package dev.gannet.server.http;
+
+import dev.gannet.core.access.Role;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+
+/**
+ * One call of the API. Its handler starts on an event loop, so must not block.
+ *
+ * @param path with {@code :name} for each variable part
+ * @param role the least that may call it
+ * @param parameters the query parameters that it takes, besides {@code tenant}
+ */
+public record Endpoint(
+    String method,
+    String path,
+    Role role,
+    int maxBodyBytes,
+    Set<String> parameters,
+    Handler handler) {
+
+  /** Answers a call. */
+  @FunctionalInterface
+  public interface Handler {
+    CompletableFuture<Reply> handle(Call call);
+  }
+
+  /** A handler that runs blocking code on {@code threads}. */
+  public static Handler blocking(Executor threads, Function<Call, Reply> handler) {
+    return call -> CompletableFuture.supplyAsync(() -> handler.apply(call), threads);
+  }
+}

@@ -1,0 +1,69 @@
+package dev.gannet.server.http;
+
+import dev.gannet.core.error.GannetException;
+import dev.gannet.core.json.Json;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpHeaders;
+import io.vertx.core.http.HttpServerResponse;
+import java.util.HexFormat;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.core.JsonGenerator;
+
+/** A JSON response. */
+public record Reply(int status, byte[] json) {
+  private static final Logger LOG = LoggerFactory.getLogger(Reply.class);
+  private static final CharSequence JSON = HttpHeaders.createOptimized("application/json");
+
+  public static Reply ok(byte[] json) {
+    return new Reply(200, json);
+  }
+
+  public static Reply ok(Consumer<JsonGenerator> properties) {
+    return ok(Json.object(properties));
+  }
+
+  static Reply error(Throwable failure) {
+    GannetException error = GannetException.from(failure);
+    String traceId = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+    if (error.code().httpStatus() == 500) {
+      LOG.error("Request {} failed", traceId, error);
+    }
+    return new Reply(
+        error.code().httpStatus(),
+        Json.object(
+            out -> {
+              out.writeObjectPropertyStart("error");
+              writeError(out, error);
+              out.writeStringProperty("trace_id", traceId);
+              out.writeEndObject();
+            }));
+  }
+
+  public static void writeError(JsonGenerator out, GannetException error) {
+    out.writeStringProperty("code", error.code().name());
+    out.writeStringProperty("message", error.getMessage());
+    out.writeObjectPropertyStart("details");
+    if (error.field() != null) {
+      out.writeStringProperty("field", error.field());
+    }
+    out.writeEndObject();
+  }
+
+  void send(HttpServerResponse response) {
+    if (response.closed() || response.ended()) {
+      return;
+    }
+    if (status == 503) {
+      response.putHeader(HttpHeaders.RETRY_AFTER, "1");
+    } else if (status == 401) {
+      response.putHeader("WWW-Authenticate", "Bearer");
+    }
+    response
+        .setStatusCode(status)
+        .putHeader(HttpHeaders.CONTENT_TYPE, JSON)
+        .end(Buffer.buffer(json));
+  }
+}

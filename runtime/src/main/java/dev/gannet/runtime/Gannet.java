@@ -1,0 +1,288 @@
+package dev.gannet.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.gannet.core.Engine;
+import dev.gannet.core.Progress;
+import dev.gannet.core.access.Principals;
+import dev.gannet.core.catalog.DocumentCatalog;
+import dev.gannet.core.catalog.ObjectStore;
+import dev.gannet.core.catalog.SourceCatalog;
+import dev.gannet.core.catalog.TenantCatalog;
+import dev.gannet.core.concurrent.Futures;
+import dev.gannet.core.error.ErrorCode;
+import dev.gannet.core.error.GannetException;
+import dev.gannet.core.io.Digests;
+import dev.gannet.core.search.DocumentReader;
+import dev.gannet.core.search.SearchRequest;
+import dev.gannet.core.search.SearchService;
+import dev.gannet.core.search.VersionCheck;
+import dev.gannet.core.tenant.Tenants;
+import dev.gannet.core.write.DocumentWriter;
+import dev.gannet.index.NativeIndex;
+import dev.gannet.inference.LazyEmbedder;
+import dev.gannet.inference.OnnxEmbedder;
+import dev.gannet.ingest.parse.FileParser;
+import dev.gannet.ingest.run.DirectRunner;
+import dev.gannet.ingest.run.IngestReport;
+import dev.gannet.ingest.run.RecordImporter;
+import dev.gannet.ingest.source.FolderRequest;
+import dev.gannet.server.api.Api;
+import dev.gannet.server.auth.LocalTokens;
+import dev.gannet.server.http.ApiServer;
+import dev.gannet.storage.catalog.Database;
+import dev.gannet.storage.catalog.PgDocumentCatalog;
+import dev.gannet.storage.catalog.PgSegmentCatalog;
+import dev.gannet.storage.catalog.PgSourceCatalog;
+import dev.gannet.storage.catalog.PgTenantCatalog;
+import dev.gannet.storage.catalog.Schema;
+import dev.gannet.storage.objects.FolderObjectStore;
+import io.vertx.core.Vertx;
+import io.vertx.pgclient.PgConnectOptions;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A running engine, wired from its settings. Its parts close in the reverse of the order they
+ * opened in.
+ */
+public final class Gannet implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Gannet.class);
+
+  private final InstantSource clock = InstantSource.system();
+  private final Deque<AutoCloseable> parts;
+  private final Settings settings;
+  private final DataFolder folder;
+  private final CompletableFuture<Boolean> ownership;
+  private final Vertx vertx;
+  private final LazyEmbedder embedders;
+  private final NativeIndex index;
+  private final VersionCheck versions;
+  private final SourceCatalog sources;
+  private final Engine engine;
+  private final DirectRunner runner;
+  private volatile boolean warm;
+
+  private Gannet(
+      Settings settings,
+      DataFolder folder,
+      @Nullable EmbeddedDatabase embedded,
+      Progress downloads,
+      Deque<AutoCloseable> parts) {
+    this.settings = settings;
+    this.folder = folder;
+    this.parts = parts;
+    ownership = embedded == null ? new CompletableFuture<>() : embedded.ownership();
+    Vertx loops = EventLoops.create();
+    vertx = loops;
+    parts.push(() -> loops.close().await());
+    Supplier<PgConnectOptions> address =
+        embedded != null
+            ? embedded::address
+            : () -> Database.parseUrl(settings.given(Setting.DATABASE_URL).orElseThrow());
+    Database database = new Database(vertx, address);
+    parts.push(database);
+    Schema.migrate(database, address);
+    ObjectStore objects =
+        new FolderObjectStore(
+            settings.given(Setting.OBJECT_STORE).map(Path::of).orElse(folder.objects()));
+    Schema.checkMarker(database, objects);
+    index = new NativeIndex(new PgSegmentCatalog(database), objects);
+    parts.push(index);
+    embedders = new LazyEmbedder(() -> loadModel(settings, downloads));
+    parts.push(embedders);
+
+    TenantCatalog tenantCatalog = new PgTenantCatalog(database);
+    DocumentCatalog documents = new PgDocumentCatalog(database);
+    Tenants tenants = new Tenants(tenantCatalog, embedders, index);
+    DocumentWriter writer = new DocumentWriter(documents, tenants, embedders, index, clock);
+    sources = new PgSourceCatalog(database);
+    versions = new VersionCheck(tenantCatalog, settings.maxStaleness(), clock);
+    engine =
+        new Engine(
+            new SearchService(versions, embedders, index),
+            new DocumentReader(tenants, index, documents),
+            writer,
+            tenants,
+            new FileParser());
+    runner = new DirectRunner(writer, documents, sources, engine.parser(), folder.path(), clock);
+  }
+
+  /** Starts a node, beside any other process that uses the same data. */
+  public static Gannet open(Settings settings, Progress downloads) {
+    return open(settings, downloads, false).orElseThrow();
+  }
+
+  /** Starts a node, unless another process owns the data folder and should do the work instead. */
+  public static Optional<Gannet> openUnlessOwned(Settings settings, Progress downloads) {
+    return open(settings, downloads, true);
+  }
+
+  private static Optional<Gannet> open(Settings settings, Progress downloads, boolean onlyAsOwner) {
+    DataFolder folder = DataFolder.open(settings.dataFolder());
+    Deque<AutoCloseable> parts = new ArrayDeque<>();
+    EmbeddedDatabase embedded = null;
+    if (settings.given(Setting.DATABASE_URL).map(Database::parseUrl).isEmpty()) {
+      embedded = EmbeddedDatabase.open(folder, settings.cacheFolder(), onlyAsOwner).orElse(null);
+      if (embedded == null) {
+        return Optional.empty();
+      }
+      parts.push(embedded);
+    }
+    try {
+      return Optional.of(new Gannet(settings, folder, embedded, downloads, parts));
+    } catch (RuntimeException | Error e) {
+      closeAll(parts);
+      throw e;
+    }
+  }
+
+  /** Loads the configured model, downloading it if need be. */
+  public static OnnxEmbedder loadModel(Settings settings, Progress downloads) {
+    String model =
+        settings
+            .embeddingModel()
+            .orElseThrow(
+                () ->
+                    new GannetException(
+                        ErrorCode.MODEL_MISMATCH,
+                        "This process runs no embedding model, because GANNET_EMBEDDING_MODEL is"
+                            + " `none`. Bring vectors, or name a model."));
+    return OnnxEmbedder.load(model, settings.hub(), downloads);
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public DataFolder folder() {
+    return folder;
+  }
+
+  public Engine engine() {
+    return engine;
+  }
+
+  public IngestReport ingest(String tenant, FolderRequest request, Progress progress) {
+    return runner.sync(tenant, request, progress);
+  }
+
+  public IngestReport importRecords(String tenant, Path file, Progress progress) {
+    return new RecordImporter(engine.writer()).load(tenant, file, progress);
+  }
+
+  /** Lends {@code work} an empty tenant that no token can name, and deletes it afterwards. */
+  public <T> T withScratchTenant(String purpose, Progress progress, Function<String, T> work) {
+    // Named by its purpose, so that what a killed run left behind is cleared by the next.
+    String tenant = "~" + Digests.sha256(purpose.getBytes(UTF_8));
+    try (SourceCatalog.SyncLock _ = sources.lock(tenant, purpose, progress)) {
+      engine.tenants().delete(tenant);
+      T result = work.apply(tenant);
+      engine.tenants().delete(tenant);
+      return result;
+    }
+  }
+
+  /** Blocks until the tenant is loaded and the compactions that are due have finished. */
+  public void settle(String tenant) {
+    index.settle(tenant);
+  }
+
+  /** Blocks while all of the tenant's segments are merged into one. */
+  public void compact(String tenant) {
+    index.compact(tenant);
+  }
+
+  /** Starts the HTTP API and returns its port. It reports ready after {@link #warmUp}. */
+  public int listen(String host, int port) {
+    Api api = new Api(engine, this::readiness);
+    ApiServer server =
+        new ApiServer(
+            vertx,
+            host,
+            port,
+            new LocalTokens(vertx, folder.tokenKey(), clock),
+            api.endpoints(),
+            api.openPages());
+    synchronized (parts) {
+      parts.push(server);
+    }
+    return server.port();
+  }
+
+  /** Loads the model and the tenant, so that the first search is as quick as the rest. */
+  public void warmUp(String tenant) {
+    CompletableFuture<?> model =
+        settings.embeddingModel().isPresent()
+            ? embedders.get()
+            : CompletableFuture.completedFuture(true);
+    SearchRequest probe =
+        SearchRequest.builder().query("gannet").mode(SearchRequest.Mode.KEYWORD).build();
+    try {
+      Futures.await(engine.search().search(tenant, Principals.ANYONE, probe));
+    } catch (GannetException e) {
+      // The other tenants can still be served.
+      LOG.error("{}", e.getMessage());
+    }
+    Futures.await(model);
+    LOG.info("Vector search runs on {}", NativeIndex.kernels());
+    warm = true;
+  }
+
+  private CompletableFuture<?> readiness() {
+    return warm
+        ? versions.current("")
+        : CompletableFuture.failedFuture(
+            new GannetException(
+                ErrorCode.MODEL_UNAVAILABLE, "The model and the index are still loading."));
+  }
+
+  /** Opens a part once this process owns the data folder, and closes it with the engine. */
+  public void whenOwner(Supplier<AutoCloseable> part) {
+    var _ =
+        ownership
+            .thenRun(
+                () -> {
+                  synchronized (parts) {
+                    if (!parts.isEmpty()) {
+                      parts.push(part.get());
+                    }
+                  }
+                })
+            .exceptionally(
+                failure -> {
+                  LOG.error("{}", GannetException.from(failure).getMessage());
+                  return null;
+                });
+  }
+
+  @Override
+  public synchronized void close() {
+    closeAll(parts);
+  }
+
+  private static void closeAll(Deque<AutoCloseable> parts) {
+    List<AutoCloseable> open;
+    synchronized (parts) {
+      open = List.copyOf(parts);
+      parts.clear();
+    }
+    for (AutoCloseable part : open) {
+      try {
+        part.close();
+      } catch (Exception e) {
+        LOG.warn("Could not shut down cleanly", e);
+      }
+    }
+  }
+}

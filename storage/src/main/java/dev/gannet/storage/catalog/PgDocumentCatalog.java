@@ -1,0 +1,190 @@
+package dev.gannet.storage.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.gannet.core.catalog.DocumentCatalog;
+import dev.gannet.core.catalog.DocumentState;
+import dev.gannet.core.catalog.Manifest;
+import dev.gannet.core.catalog.Publication;
+import dev.gannet.core.catalog.Publication.Change;
+import dev.gannet.core.document.Content;
+import dev.gannet.core.tenant.TenantHead;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.RowSet;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Documents in PostgreSQL. A batch travels as one array for each column. */
+public final class PgDocumentCatalog implements DocumentCatalog {
+  private static final String STATES =
+      """
+      select id, revision, content_ticket, acl_ticket, metadata_ticket, source_version, content_hash, stamp, attributes
+      from documents where tenant = $1
+      """;
+
+  /** A row is replaced only if it is still the one that the change was planned against. */
+  private static final String WRITE_ROWS =
+      """
+      insert into documents as d (tenant, id, revision, content_ticket, acl_ticket, metadata_ticket, source_version,
+        source, content_hash, stamp, attributes, content_version, logged_version)
+      select $1, * from unnest($2::text[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bigint[], $7::bigint[],
+        $8::text[], $9::text[], $10::text[], $11::bytea[], $12::bigint[], $13::bigint[])
+      on conflict (tenant, id) do update set revision = excluded.revision, content_ticket = excluded.content_ticket,
+        acl_ticket = excluded.acl_ticket, metadata_ticket = excluded.metadata_ticket,
+        source_version = excluded.source_version, source = excluded.source, content_hash = excluded.content_hash,
+        stamp = excluded.stamp, attributes = excluded.attributes,
+        content_version = coalesce(excluded.content_version, d.content_version),
+        logged_version = coalesce(excluded.logged_version, d.logged_version)
+      where d.revision = excluded.revision - 1
+      """;
+
+  private static final String WRITE_CONTENTS =
+      """
+      insert into contents (tenant, version, id, content) select $1, $2, * from unnest($3::text[], $4::bytea[])
+      on conflict (tenant, id) do update set version = excluded.version, content = excluded.content
+      """;
+
+  private final Database database;
+
+  public PgDocumentCatalog(Database database) {
+    this.database = database;
+  }
+
+  @Override
+  public long nextTicket() {
+    return database.query("select nextval('tickets')").iterator().next().getLong(0);
+  }
+
+  @Override
+  public Map<String, DocumentState> states(String tenant, Collection<String> ids) {
+    return database.query(STATES + "and id = any($2)", tenant, ids.toArray(String[]::new)).stream()
+        .map(PgDocumentCatalog::state)
+        .collect(Collectors.toMap(DocumentState::id, state -> state));
+  }
+
+  @Override
+  public List<DocumentState> statesOfSource(String tenant, String source) {
+    return database.query(STATES + "and source = $2", tenant, source).stream()
+        .map(PgDocumentCatalog::state)
+        .toList();
+  }
+
+  private static DocumentState state(Row row) {
+    return new DocumentState(
+        row.getString(0),
+        row.getLong(1),
+        new DocumentState.Tickets(row.getLong(2), row.getLong(3), row.getLong(4)),
+        row.getLong(5),
+        row.getString(6),
+        row.getString(7),
+        AttributesColumn.read(row));
+  }
+
+  @Override
+  public Optional<Content> content(String tenant, String id, long version) {
+    return database
+        .query(
+            "select content from contents where tenant = $1 and id = $2 and version <= $3",
+            tenant,
+            id,
+            version)
+        .stream()
+        .findFirst()
+        .map(row -> Content.fromBytes(row.getBuffer(0).getBytes()));
+  }
+
+  @Override
+  public OptionalLong publish(Publication publication) {
+    return database.transaction(
+        session -> {
+          TenantHead basis = publication.basis();
+          TenantHead head = TenantRows.lock(session, basis.tenant());
+          long version = head.version() + 1;
+          boolean asPlanned =
+              head.clearedAt() == basis.clearedAt()
+                  && (publication.staged() == null
+                      || (Objects.equals(head.generation(), basis.generation())
+                          && goLive(session, publication.staged(), version)))
+                  && writeRows(session, head.tenant(), publication.changes(), version);
+          if (!asPlanned) {
+            session.rollBack();
+            return OptionalLong.empty();
+          }
+          writeContents(session, head.tenant(), publication.changes(), version);
+          return OptionalLong.of(
+              publication.changes().stream().anyMatch(Change::isVisible)
+                  ? TenantRows.advanceVersion(session, head.tenant())
+                  : head.version());
+        });
+  }
+
+  private static boolean goLive(Session session, String segment, long version) {
+    return PgSegmentCatalog.goLive(session, new Manifest.Entry(segment, version));
+  }
+
+  private static boolean writeRows(
+      Session session, String tenant, List<Change> changes, long version) {
+    RowSet<Row> written =
+        session.query(
+            WRITE_ROWS,
+            tenant,
+            texts(changes, DocumentState::id),
+            numbers(changes, change -> change.before().revision() + 1),
+            numbers(changes, change -> change.after().tickets().content()),
+            numbers(changes, change -> change.after().tickets().acl()),
+            numbers(changes, change -> change.after().tickets().metadata()),
+            numbers(changes, change -> change.after().sourceVersion()),
+            texts(
+                changes, state -> state.attributes() == null ? null : state.attributes().source()),
+            texts(changes, DocumentState::contentHash),
+            texts(changes, DocumentState::stamp),
+            changes.stream()
+                .map(change -> AttributesColumn.write(change.after().attributes()))
+                .toArray(Buffer[]::new),
+            numbers(changes, change -> change.content() == null ? null : version),
+            numbers(changes, change -> change.isLogged() ? version : null));
+    return written.rowCount() == changes.size();
+  }
+
+  private static void writeContents(
+      Session session, String tenant, List<Change> changes, long version) {
+    List<Change> replaced = changes.stream().filter(change -> change.content() != null).toList();
+    if (!replaced.isEmpty()) {
+      session.query(
+          WRITE_CONTENTS,
+          tenant,
+          version,
+          texts(replaced, DocumentState::id),
+          replaced.stream()
+              .map(change -> Buffer.buffer(requireNonNull(change.content()).toBytes()))
+              .toArray(Buffer[]::new));
+    }
+    List<Change> deleted =
+        changes.stream()
+            .filter(change -> change.before().live() && !change.after().live())
+            .toList();
+    if (!deleted.isEmpty()) {
+      session.query(
+          "delete from contents where tenant = $1 and id = any($2)",
+          tenant,
+          texts(deleted, DocumentState::id));
+    }
+  }
+
+  private static Object texts(
+      List<Change> changes, Function<DocumentState, @Nullable String> column) {
+    return changes.stream().map(change -> column.apply(change.after())).toArray(String[]::new);
+  }
+
+  private static Object numbers(List<Change> changes, Function<Change, @Nullable Long> column) {
+    return changes.stream().map(change -> column.apply(change)).toArray(Long[]::new);
+  }
+}

@@ -1,0 +1,153 @@
+package dev.gannet.storage.catalog;
+
+import dev.gannet.core.catalog.TenantCatalog;
+import dev.gannet.core.error.ErrorCode;
+import dev.gannet.core.error.GannetException;
+import dev.gannet.core.model.Embedder;
+import dev.gannet.core.tenant.Generation;
+import dev.gannet.core.tenant.Recipe;
+import dev.gannet.core.tenant.TenantHead;
+import io.vertx.sqlclient.Row;
+import io.vertx.sqlclient.RowSet;
+import io.vertx.sqlclient.Tuple;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+
+/** Tenants and groups in PostgreSQL. */
+public final class PgTenantCatalog implements TenantCatalog {
+  private static final String HEADS = TenantRows.SELECT + "where t.id = any($1)";
+  private static final String ONE_HEAD = TenantRows.SELECT + "where t.id = $1";
+
+  private final Database database;
+
+  public PgTenantCatalog(Database database) {
+    this.database = database;
+  }
+
+  @Override
+  public CompletableFuture<Map<String, TenantHead>> heads(Set<String> tenants) {
+    // PostgreSQL keeps one plan for the plain comparison, but plans an array afresh each time.
+    CompletableFuture<RowSet<Row>> rows =
+        tenants.size() == 1
+            ? database.queryAtOnce(ONE_HEAD, Tuple.of(tenants.iterator().next()))
+            : database.queryAtOnce(
+                HEADS, Tuple.tuple().addArrayOfString(tenants.toArray(String[]::new)));
+    return rows.thenApply(
+        found ->
+            found.stream()
+                .map(TenantRows::head)
+                .collect(Collectors.toMap(TenantHead::tenant, head -> head)));
+  }
+
+  @Override
+  public TenantHead create(String tenant) {
+    return database.transaction(session -> TenantRows.lock(session, tenant));
+  }
+
+  @Override
+  public TenantHead setRecipe(String tenant, Recipe recipe) {
+    return database.transaction(
+        session -> {
+          Generation current = TenantRows.lock(session, tenant).generation();
+          if (current == null || !current.recipe().sameAs(recipe)) {
+            if (session
+                .one("select exists (select from contents where tenant = $1)", tenant)
+                .getBoolean(0)) {
+              throw new GannetException(
+                  ErrorCode.MODEL_MISMATCH,
+                  "Tenant `"
+                      + tenant
+                      + "` has documents made with another `embedding`. Delete them or the tenant"
+                      + " first, or use another tenant.");
+            }
+            startGeneration(session, tenant, recipe);
+          }
+          session.query("update tenants set accepts_vectors = true where id = $1", tenant);
+          return TenantRows.read(session, tenant);
+        });
+  }
+
+  @Override
+  public TenantHead setRecipeIfAbsent(String tenant, Recipe recipe) {
+    return database.transaction(
+        session -> {
+          if (TenantRows.lock(session, tenant).generation() == null) {
+            startGeneration(session, tenant, recipe);
+          }
+          return TenantRows.read(session, tenant);
+        });
+  }
+
+  private static void startGeneration(Session session, String tenant, Recipe recipe) {
+    Embedder.Identity model = recipe.model();
+    Long id =
+        session
+            .one(
+                "insert into generations (model_name, model_digest, dimensions, metric, chunker,"
+                    + " analyzer) values ($1, $2, $3, $4, $5, $6) returning id",
+                model == null ? null : model.name(),
+                model == null ? null : model.digest(),
+                recipe.dimensions(),
+                recipe.metric().name(),
+                recipe.chunker(),
+                recipe.analyzer())
+            .getLong(0);
+    session.query("update tenants set generation = $2 where id = $1", tenant, id);
+    retireSegments(session, tenant);
+    TenantRows.advanceVersion(session, tenant);
+  }
+
+  @Override
+  public boolean delete(String tenant) {
+    return database.transaction(
+        session -> {
+          RowSet<Row> deleted =
+              session.query(
+                  """
+                  update tenants set deleted = true, generation = null, accepts_vectors = false, cleared_at = nextval('tickets')
+                  where id = $1 and not deleted
+                  """,
+                  tenant);
+          if (deleted.rowCount() == 0) {
+            return false;
+          }
+          for (String table : List.of("documents", "contents", "sources")) {
+            session.query("delete from " + table + " where tenant = $1", tenant);
+          }
+          retireSegments(session, tenant);
+          // Emptied rather than removed, so that other nodes learn of it as of any change.
+          session.query(
+              "update groups set members = '{}', version = $2 where tenant = $1",
+              tenant,
+              TenantRows.advanceVersion(session, tenant));
+          return true;
+        });
+  }
+
+  private static void retireSegments(Session session, String tenant) {
+    session.query(
+        "update segments set state = 'retired' where tenant = $1 and state = 'live'", tenant);
+  }
+
+  @Override
+  public long setGroup(String tenant, String group, List<String> members) {
+    return database.transaction(
+        session -> {
+          long version = TenantRows.lock(session, tenant).version();
+          RowSet<Row> changed =
+              session.query(
+                  """
+                  insert into groups values ($1, $2, $3, $4) on conflict (tenant, name)
+                  do update set members = excluded.members, version = excluded.version where groups.members <> excluded.members
+                  """,
+                  tenant,
+                  group,
+                  members.toArray(String[]::new),
+                  version + 1);
+          return changed.rowCount() == 0 ? version : TenantRows.advanceVersion(session, tenant);
+        });
+  }
+}

@@ -1,0 +1,73 @@
+package dev.gannet.storage.objects;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.gannet.core.catalog.ObjectStore;
+import dev.gannet.core.error.GannetException;
+import dev.gannet.core.io.Disk;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/**
+ * Objects as files in a private folder. One is written under {@code drafts}, synced, then renamed.
+ */
+public final class FolderObjectStore implements ObjectStore {
+  /** Left for a catalog on the same disk, so that searches and deletions go on when it fills. */
+  private static final long RESERVE_BYTES = 64 << 20;
+
+  private final Path folder;
+  private final Path drafts;
+
+  public FolderObjectStore(Path folder) {
+    this.folder = folder;
+    this.drafts = folder.resolve("drafts");
+    try {
+      if (Files.notExists(drafts)) {
+        if (Files.notExists(folder)) {
+          Disk.privateFolder(folder);
+        }
+        Disk.privateFolder(drafts);
+        Disk.sync(requireNonNull(folder.toAbsolutePath().getParent()));
+      }
+    } catch (IOException e) {
+      throw GannetException.storage("create the object store " + folder, e);
+    }
+  }
+
+  @Override
+  public Path draft(String name) throws IOException {
+    if (drafts.toFile().getUsableSpace() < RESERVE_BYTES) {
+      throw new IOException("No space left on device");
+    }
+    return drafts.resolve(name);
+  }
+
+  @Override
+  public void put(String name) throws IOException {
+    Path draft =
+        Files.setPosixFilePermissions(
+            drafts.resolve(name), PosixFilePermissions.fromString("rw-------"));
+    Disk.sync(draft);
+    Files.move(draft, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+    Disk.sync(folder);
+  }
+
+  @Override
+  public Path fetch(String name) throws IOException {
+    return folder.resolve(name).toRealPath();
+  }
+
+  @Override
+  public void delete(String name) throws IOException {
+    Disk.deleteTree(drafts.resolve(name));
+    Files.deleteIfExists(folder.resolve(name));
+  }
+
+  @Override
+  public String toString() {
+    return folder.toString();
+  }
+}
