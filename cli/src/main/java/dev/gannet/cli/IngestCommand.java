@@ -3,7 +3,7 @@ package dev.gannet.cli;
 import dev.gannet.cli.terminal.Terminal;
 import dev.gannet.core.access.Acl;
 import dev.gannet.core.error.GannetException;
-import dev.gannet.ingest.source.FolderRequest;
+import dev.gannet.core.ingestion.FolderRequest;
 import dev.gannet.runtime.Gannet;
 import java.nio.file.Path;
 import java.util.ArrayList;

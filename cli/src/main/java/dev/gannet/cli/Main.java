@@ -42,6 +42,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    System.setProperty("java.util.logging.config.class", QuietJdkLogging.class.getName());
     System.exit(
         run(
             new Invocation(

@@ -3,9 +3,9 @@ package dev.gannet.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.gannet.cli.terminal.Terminal;
+import dev.gannet.core.ingestion.IngestReport;
 import dev.gannet.core.write.WriteResult;
 import dev.gannet.core.write.WriteResult.Status;
-import dev.gannet.ingest.run.IngestReport;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.function.Consumer;

@@ -2,7 +2,7 @@ package dev.gannet.cli;
 
 import dev.gannet.cli.terminal.Terminal;
 import dev.gannet.core.error.GannetException;
-import dev.gannet.ingest.source.FolderRequest;
+import dev.gannet.core.ingestion.FolderRequest;
 import dev.gannet.runtime.Gannet;
 import dev.gannet.runtime.Settings;
 import java.nio.file.Path;

@@ -12,6 +12,8 @@ import dev.gannet.core.catalog.TenantCatalog;
 import dev.gannet.core.concurrent.Futures;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
+import dev.gannet.core.ingestion.FolderRequest;
+import dev.gannet.core.ingestion.IngestReport;
 import dev.gannet.core.io.Digests;
 import dev.gannet.core.search.DocumentReader;
 import dev.gannet.core.search.SearchRequest;
@@ -24,9 +26,7 @@ import dev.gannet.inference.LazyEmbedder;
 import dev.gannet.inference.OnnxEmbedder;
 import dev.gannet.ingest.parse.FileParser;
 import dev.gannet.ingest.run.DirectRunner;
-import dev.gannet.ingest.run.IngestReport;
 import dev.gannet.ingest.run.RecordImporter;
-import dev.gannet.ingest.source.FolderRequest;
 import dev.gannet.server.api.Api;
 import dev.gannet.server.auth.LocalTokens;
 import dev.gannet.server.http.ApiServer;
@@ -187,9 +187,11 @@ public final class Gannet implements AutoCloseable {
     String tenant = "~" + Digests.sha256(purpose.getBytes(UTF_8));
     try (SourceCatalog.SyncLock _ = sources.lock(tenant, purpose, progress)) {
       engine.tenants().delete(tenant);
-      T result = work.apply(tenant);
-      engine.tenants().delete(tenant);
-      return result;
+      try {
+        return work.apply(tenant);
+      } finally {
+        engine.tenants().delete(tenant);
+      }
     }
   }
 

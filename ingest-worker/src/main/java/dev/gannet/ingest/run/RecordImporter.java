@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gannet.core.Progress;
 import dev.gannet.core.error.GannetException;
+import dev.gannet.core.ingestion.IngestReport;
+import dev.gannet.core.io.TextLines;
 import dev.gannet.core.json.JsonInput;
 import dev.gannet.core.write.Author;
 import dev.gannet.core.write.DocumentWriter;

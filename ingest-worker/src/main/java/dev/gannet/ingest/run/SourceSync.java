@@ -8,6 +8,7 @@ import dev.gannet.core.catalog.DocumentState;
 import dev.gannet.core.catalog.SourceCatalog.Source;
 import dev.gannet.core.document.Metadata;
 import dev.gannet.core.error.GannetException;
+import dev.gannet.core.ingestion.IngestReport;
 import dev.gannet.core.write.Author;
 import dev.gannet.core.write.DocumentWriter;
 import dev.gannet.core.write.Receipt;

@@ -7,6 +7,7 @@ import dev.gannet.core.access.Acl;
 import dev.gannet.core.catalog.SourceCatalog.Source;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
+import dev.gannet.core.ingestion.FolderRequest;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;

@@ -91,8 +91,10 @@ public final class ApiServer implements AutoCloseable {
   private Router router() {
     Router router = Router.router(vertx);
     for (Endpoint endpoint : endpoints) {
+      // As sent, because normalising would read the id `..` as a step up.
       router
           .route(HttpMethod.valueOf(endpoint.method()), endpoint.path())
+          .useNormalizedPath(false)
           .handler(context -> dispatcher.dispatch(endpoint, context));
     }
     openPages.forEach(

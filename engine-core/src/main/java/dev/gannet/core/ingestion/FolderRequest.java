@@ -1,4 +1,4 @@
-package dev.gannet.ingest.source;
+package dev.gannet.core.ingestion;
 
 import dev.gannet.core.access.Acl;
 import dev.gannet.core.error.ErrorCode;

@@ -1,4 +1,4 @@
-package dev.gannet.ingest.run;
+package dev.gannet.core.ingestion;
 
 import dev.gannet.core.write.Receipt;
 import dev.gannet.core.write.WriteResult;
@@ -40,23 +40,23 @@ public final class IngestReport {
     return heldDeletions;
   }
 
-  void add(Receipt receipt) {
+  public void add(Receipt receipt) {
     receipt.results().forEach(this::add);
     embedded += receipt.embedded();
   }
 
-  void add(WriteResult result) {
+  public void add(WriteResult result) {
     counts.merge(result.status(), 1, Integer::sum);
     if (result.status() == Status.FAILED) {
       failures.add(result);
     }
   }
 
-  void setSkipped(int count) {
+  public void setSkipped(int count) {
     skipped = count;
   }
 
-  void setHeldDeletions(int count) {
+  public void setHeldDeletions(int count) {
     heldDeletions = count;
   }
 }

@@ -1,4 +1,4 @@
-package dev.gannet.ingest.run;
+package dev.gannet.core.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -40,7 +40,7 @@ public final class TextLines implements Closeable {
       return number;
     }
 
-    int length() {
+    public int length() {
       return content.length();
     }
 

@@ -1,0 +1,40 @@
+package dev.gannet.index.compaction;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class MergePolicyTest {
+  @Test
+  void segmentsAndRewritesStayLogarithmic() {
+    Random random = new Random(1);
+    List<MergePolicy.Size> segments = new ArrayList<>();
+    long added = 0;
+    long rewritten = 0;
+    for (int write = 0; write < 20_000; write++) {
+      segments.add(new MergePolicy.Size(1 + random.nextInt(100), 0, false));
+      added += segments.getLast().live();
+      for (var chosen = MergePolicy.choose(segments, size -> size);
+          !chosen.isEmpty();
+          chosen = MergePolicy.choose(segments, size -> size)) {
+        chosen.forEach(segments::remove);
+        segments.add(
+            new MergePolicy.Size(chosen.stream().mapToInt(MergePolicy.Size::live).sum(), 0, false));
+        rewritten += segments.getLast().live();
+      }
+      assertThat(segments).hasSizeLessThanOrEqualTo(24);
+    }
+    assertThat(rewritten).isLessThan(added * 9);
+  }
+
+  @Test
+  void mergingStopsAtTheCapUnlessASegmentIsMostlyGarbage() {
+    MergePolicy.Size large = new MergePolicy.Size(MergePolicy.LARGEST_SEGMENT / 2, 0, false);
+    MergePolicy.Size wasteful = new MergePolicy.Size(5000, 5000, false);
+    assertThat(MergePolicy.choose(List.of(large, large, large, large, wasteful), size -> size))
+        .containsExactly(wasteful);
+  }
+}

@@ -1,0 +1,57 @@
+package dev.gannet.runtime;
+
+import dev.gannet.core.Progress;
+import dev.gannet.core.access.Role;
+import dev.gannet.server.auth.LocalTokens;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.UUID;
+
+/** An engine that serves HTTP on a free port. */
+final class Node implements AutoCloseable {
+  final Gannet gannet;
+  final int port;
+  private final LocalTokens tokens;
+  private final Vertx vertx = EventLoops.create();
+
+  Node(Settings settings) {
+    gannet = Gannet.open(settings, Progress.NONE);
+    port = gannet.listen("127.0.0.1", 0);
+    tokens = new LocalTokens(vertx, gannet.folder().tokenKey(), InstantSource.system());
+  }
+
+  /** An admin of a new tenant that embeds its text. */
+  Client textTenant() {
+    return client("t" + UUID.randomUUID(), Role.ADMIN, "admin");
+  }
+
+  /** An admin of a new tenant whose callers bring vectors. */
+  Client vectorTenant(int dimensions) {
+    Client admin = textTenant();
+    admin
+        .call(
+            "PUT",
+            "/v1/tenants/" + admin.tenant(),
+            "{'embedding':{'model':null,'dimensions':" + dimensions + "}}")
+        .ok();
+    return admin;
+  }
+
+  Client client(String tenant, Role role, String subject, String... groups) {
+    return client(
+        new LocalTokens.Grant(List.of(tenant), role, subject, List.of(groups), false),
+        Duration.ofHours(1));
+  }
+
+  Client client(LocalTokens.Grant grant, Duration lifetime) {
+    return new Client(this, grant.tenants().getFirst(), tokens.issue(grant, lifetime));
+  }
+
+  @Override
+  public void close() {
+    gannet.close();
+    vertx.close().await();
+  }
+}
