@@ -39,5 +39,6 @@ launch() {
   [ ! -t 2 ] || terminal=true
   # shellcheck disable=SC2086 # JAVA_OPTS holds several words.
   exec "$JAVA_HOME/bin/java" "@$root/.mvn/runtime.options" -Dgannet.terminal=$terminal \
+    "-Dgannet.root=$root" \
     ${JAVA_OPTS:-} -jar "$jar" "$@"
 }

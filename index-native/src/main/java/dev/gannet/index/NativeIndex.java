@@ -1,5 +1,8 @@
 package dev.gannet.index;
 
+import dev.gannet.index.segment.EdgeBudget;
+import java.util.function.LongSupplier;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gannet.core.catalog.ObjectStore;
@@ -34,6 +37,7 @@ import java.util.concurrent.TimeUnit;
 public final class NativeIndex implements SearchIndex, AutoCloseable {
   private static final int LOADER_THREADS = 8;
   private static final Duration CLEAN_UP_EVERY = Duration.ofSeconds(30);
+ private static final int TEND_EVERY_MILLIS = 500;
 
   private final SegmentCatalog catalog;
   private final SegmentStore store;
@@ -49,10 +53,12 @@ public final class NativeIndex implements SearchIndex, AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(
           Thread.ofPlatform().daemon().name("gannet-clean-up").factory());
 
-  public NativeIndex(SegmentCatalog catalog, ObjectStore objects) {
+  /** {@code edgeBytes} is the memory that may go to the edge layout, which speeds up vector search. */
+ public NativeIndex(SegmentCatalog catalog, ObjectStore objects, LongSupplier edgeBytes) {
     this.catalog = catalog;
     this.store = new SegmentStore(catalog, objects);
-    this.compactor = new Compactor(catalog, store);
+    this.compactor = new Compactor(catalog, store, new EdgeBudget(edgeBytes));
+ var _ = janitor.scheduleWithFixedDelay(() -> tenants.values().forEach(compactor::consider), TEND_EVERY_MILLIS, TEND_EVERY_MILLIS, TimeUnit.MILLISECONDS);
     var _ =
         janitor.scheduleWithFixedDelay(
             store::collectGarbage,
@@ -76,7 +82,7 @@ public final class NativeIndex implements SearchIndex, AutoCloseable {
     Comparator<IndexedDocument> byId =
         Comparator.comparing(document -> document.id().getBytes(UTF_8), Arrays::compareUnsigned);
     return store.build(
-        tenant, generation, documents.stream().sorted(byId).toList(), BuildControl.NONE);
+        tenant, generation, documents.stream().sorted(byId).toList(), null, BuildControl.ONE_THREAD);
   }
 
   @Override
@@ -95,7 +101,9 @@ public final class NativeIndex implements SearchIndex, AutoCloseable {
     return tenant(head.tenant()).lease(head);
   }
 
-  /** Blocks until the tenant is loaded and the compactions that are due have finished. */
+  @Override public boolean isOptimizing(String tenant) { return compactor.isBusy(tenant(tenant)); }
+
+ /** Blocks until the tenant is loaded and the compactions that are due have finished. */
   public void settle(String tenant) {
     compactor.settle(tenant(tenant));
   }

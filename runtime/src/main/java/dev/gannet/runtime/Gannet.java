@@ -1,5 +1,7 @@
 package dev.gannet.runtime;
 
+import dev.gannet.core.index.IndexSnapshot;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gannet.core.Engine;
@@ -97,7 +99,7 @@ public final class Gannet implements AutoCloseable {
         new FolderObjectStore(
             settings.given(Setting.OBJECT_STORE).map(Path::of).orElse(folder.objects()));
     Schema.checkMarker(database, objects);
-    index = new NativeIndex(new PgSegmentCatalog(database), objects);
+    index = new NativeIndex(new PgSegmentCatalog(database), objects, settings::edgeMemory);
     parts.push(index);
     embedders = new LazyEmbedder(() -> loadModel(settings, downloads));
     parts.push(embedders);
@@ -200,7 +202,10 @@ public final class Gannet implements AutoCloseable {
     index.settle(tenant);
   }
 
-  /** Blocks while all of the tenant's segments are merged into one. */
+  /** The tenant's index as of now, for searching on the caller's own thread. It must be closed. */
+ public IndexSnapshot lease(String tenant) { return Futures.await(index.lease(engine.tenants().head(tenant))); }
+
+ /** Blocks while all of the tenant's segments are merged into one. */
   public void compact(String tenant) {
     index.compact(tenant);
   }

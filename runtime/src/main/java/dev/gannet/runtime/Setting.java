@@ -10,7 +10,7 @@ public enum Setting {
   DATABASE_URL,
   OBJECT_STORE,
   EMBEDDING_MODEL,
-  MAX_STALENESS;
+  MAX_STALENESS, EDGE_MEMORY_MB;
 
   public String key() {
     return name().toLowerCase(Locale.ROOT);

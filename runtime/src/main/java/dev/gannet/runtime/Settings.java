@@ -1,4 +1,6 @@
 package dev.gannet.runtime;
+import java.lang.management.ManagementFactory;
+import com.sun.management.OperatingSystemMXBean;
 
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
@@ -42,7 +44,10 @@ public final class Settings {
     maxStaleness =
         Durations.parse(
             Setting.MAX_STALENESS.key(), values.getOrDefault(Setting.MAX_STALENESS, "0"));
-    if (values.getOrDefault(Setting.OBJECT_STORE, "").contains("://")) {
+    if (!values.getOrDefault(Setting.EDGE_MEMORY_MB, "0").matches("\\d{1,9}")) {
+   throw invalid("`edge_memory_mb` must be a whole number; 0 keeps the compact layout only.");
+ }
+ if (values.getOrDefault(Setting.OBJECT_STORE, "").contains("://")) {
       throw invalid("`object_store` must be a folder; this release has no other kind.");
     }
   }
@@ -114,7 +119,12 @@ public final class Settings {
     return maxStaleness;
   }
 
-  /** Empty if it is {@code none}, for tenants that all bring their own vectors. */
+  /** The bytes that may go to the edge layout: by default an eighth of the machine's memory. */
+ public long edgeMemory() {
+   return given(Setting.EDGE_MEMORY_MB).map(megabytes -> Long.parseLong(megabytes) << 20).orElseGet(() -> Machine.MEMORY / 8);
+ }
+
+ /** Empty if it is {@code none}, for tenants that all bring their own vectors. */
   public Optional<String> embeddingModel() {
     return Optional.of(given(Setting.EMBEDDING_MODEL).orElse(DEFAULT_MODEL))
         .filter(model -> !model.equals("none"));
@@ -136,4 +146,10 @@ public final class Settings {
             () -> Path.of(variable("HOME").orElse(System.getProperty("user.home")), ".cache"))
         .toAbsolutePath();
   }
+
+
+ /** Asked on first use, because loading the management classes would slow every start. */
+ private static final class Machine {
+   static final long MEMORY = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+ }
 }

@@ -1,12 +1,18 @@
 package dev.gannet.benchmarks.ann;
 
-import dev.gannet.core.json.Json;
+import dev.gannet.benchmarks.report.Report;
+
+import tools.jackson.databind.node.ObjectNode;
+
 import java.util.List;
 import java.util.OptionalDouble;
-import tools.jackson.databind.JsonNode;
 
 /** One engine at one search effort. */
 record AnnResult(String engine, int ef, double recall, double qps, double buildSeconds) {
+/** Ends the name of an engine that was left to choose its own effort. */
+ static final String DEFAULT = "-default";
+
+
   /**
    * An engine's rate at a recall, between the two efforts around it; empty if it never gets there.
    * Its results must be in rising order of effort.
@@ -28,13 +34,6 @@ record AnnResult(String engine, int ef, double recall, double qps, double buildS
     return OptionalDouble.empty();
   }
 
-  JsonNode toJson() {
-    return Json.MAPPER
-        .createObjectNode()
-        .put("engine", engine)
-        .put("ef", ef)
-        .put("recall", recall)
-        .put("qps", qps)
-        .put("build_seconds", buildSeconds);
-  }
+  ObjectNode toRow() {
+ return Report.row().put("engine", engine).put("ef", ef).put("recall", recall).put("qps", qps).put("build_seconds", buildSeconds); }
 }

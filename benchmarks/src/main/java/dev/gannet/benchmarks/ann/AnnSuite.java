@@ -1,198 +1,108 @@
 package dev.gannet.benchmarks.ann;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.gannet.benchmarks.data.Dictionary;
+import dev.gannet.benchmarks.data.GroundTruth;
+import dev.gannet.benchmarks.data.Vectors;
+import dev.gannet.benchmarks.data.Workspace;
+import dev.gannet.benchmarks.report.Curves;
+import dev.gannet.benchmarks.report.Output;
+import dev.gannet.benchmarks.report.Report;
 import dev.gannet.cli.terminal.LocalTerminal;
 import dev.gannet.cli.terminal.Terminal;
 import dev.gannet.core.error.GannetException;
-import dev.gannet.core.io.Disk;
-import dev.gannet.core.json.Json;
 import dev.gannet.core.tenant.Metric;
-import dev.gannet.index.NativeIndex;
-import dev.gannet.inference.OnnxEmbedder;
-import dev.gannet.runtime.Settings;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.concurrent.Callable;
-import org.apache.lucene.util.IOUtils;
-import org.apache.lucene.util.Version;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import static java.util.Objects.requireNonNull;
+
+import dev.gannet.benchmarks.ann.Contenders.Contender;
 
 /** Builds each engine on one thread, then times them in alternating rounds. */
-@Command(
-    name = "ann",
-    description = "Vector search on one thread: queries a second against recall@10.")
+@Command(name = "ann", description = "Vector search on one thread: queries a second against recall.")
 public final class AnnSuite implements Callable<Integer> {
-  private static final int K = 10;
-  private static final List<Integer> EFFORTS =
-      List.of(10, 14, 20, 28, 40, 56, 80, 112, 160, 224, 320, 448);
-  private static final int WARM_UP_ROUNDS = 2;
-  private static final int ROUNDS = 5;
-  private static final long LEAST_NANOS_TIMED = Duration.ofMillis(100).toNanos();
+  private static final List<Double> RECALLS = List.of(0.95, 0.99);
 
-  @Option(
-      names = "--base",
-      paramLabel = "FILE.fvecs",
-      description = "The vectors to index (default: embedded dictionary entries).")
+  @Option(names = "--base", paramLabel = "FILE.fvecs", description = "The vectors to index (default: embedded dictionary entries).")
   private @Nullable Path base;
 
-  @Option(
-      names = "--queries",
-      paramLabel = "FILE.fvecs",
-      description = "The vectors to search for.")
+  @Option(names = "--queries", paramLabel = "FILE.fvecs", description = "The vectors to search for.")
   private @Nullable Path queries;
 
-  @Option(names = "--metric", paramLabel = "METRIC", description = "COSINE (default), DOT or L2.")
+  @Option(names = "--metric", paramLabel = "METRIC", description = "With --base: cosine (default), dot or l2.")
   private Metric metric = Metric.COSINE;
 
-  @Option(names = "--json", paramLabel = "FILE", description = "Write the results here too.")
-  private @Nullable Path json;
+  @Option(names = "-k", paramLabel = "N", description = "How many neighbours (default: 10).")
+  private int k = 10;
+
+  @Option(names = "--peers", paramLabel = "NAME", split = ",", description = "Some of lucene, symphonyqg, qdrant, hnswlib and hnswlib-java (default: all).")
+  private List<String> peers = Contenders.PEERS;
+
+  @Option(names = "--filtered", description = "Compare with Lucene when 0.1%% to 90%% of the vectors are visible.")
+  private boolean filtered;
+
+  @Mixin private Output output;
 
   private final Terminal terminal = new LocalTerminal();
-  private final Map<AnnEngine, Double> buildSeconds = new LinkedHashMap<>();
 
   @Override
-  public Integer call() throws Exception {
-    AnnData data = data();
-    if (data.base().length < K) {
-      throw GannetException.invalid("--base", "must hold at least " + K + " vectors.");
+  public Integer call() throws IOException {
+    if (!Contenders.PEERS.containsAll(peers)) {
+      throw GannetException.invalid("--peers", "may name only " + Contenders.PEERS + ".");
     }
-    terminal.result(
-        "%d vectors of %d dimensions, %d queries; %s, Java %s, Lucene %s"
-            .formatted(
-                data.base().length,
-                data.dimensions(),
-                data.queries().length,
-                NativeIndex.kernels(),
-                Runtime.version(),
-                Version.LATEST));
-    Path folder = Files.createTempDirectory("gannet-ann");
-    try {
-      build(() -> new GannetAnn(folder, data));
-      build(() -> new LuceneAnn(folder, data));
-      report(measure(data));
-      return 0;
-    } finally {
-      IOUtils.close(buildSeconds.keySet());
-      Disk.deleteTree(folder);
+    Vectors data = data();
+    if (k < 1 || k > data.base().length) {
+      throw GannetException.invalid("-k", "must be from 1 to the number of vectors.");
     }
+    Report report = output.report(filtered ? "filtered" : "ann", terminal);
+    report.note("%,d vectors of %d dimensions, %s, k = %d", data.base().length, data.dimensions(), data.metric().name().toLowerCase(Locale.ROOT), k);
+    try (Workspace workspace = new Workspace()) {
+      List<Contender> contenders = Contenders.build(filtered ? List.of(Contenders.LUCENE) : peers, data, workspace, report, terminal);
+      if (filtered) {
+        FilteredComparison.run(contenders, data, k, report, terminal);
+      } else {
+        finish(new EffortSweep(data.queries(), k, new GroundTruth(data, k, _ -> true)).run(contenders, 0.85, 0.993, terminal), report);
+      }
+    }
+    return 0;
   }
 
-  private AnnData data() throws IOException {
+  private Vectors data() throws IOException {
     if (base != null && queries != null) {
-      return AnnData.read(base, queries, metric);
+      return Vectors.read(base, queries, metric);
     }
-    if (base != null || queries != null) {
-      throw GannetException.invalid("--base", "and `--queries` go together.");
+    if (base != null || queries != null || metric != Metric.COSINE) {
+      throw GannetException.invalid("--base", "and `--queries` go together, and `--metric` needs them.");
     }
-    Settings settings = new Settings(Path.of(""), null, System.getenv());
-    DictionaryVectors files =
-        DictionaryVectors.prepare(
-            settings.cacheFolder().resolve("benchmarks"),
-            () -> OnnxEmbedder.load(Settings.DEFAULT_MODEL, settings.hub(), terminal),
-            terminal);
-    return AnnData.read(files.base(), files.queries(), metric);
+    return Dictionary.load(terminal).vectors();
   }
 
-  private void build(Callable<AnnEngine> builder) throws Exception {
-    long startedAt = System.nanoTime();
-    AnnEngine engine = builder.call();
-    double seconds = (System.nanoTime() - startedAt) / 1e9;
-    buildSeconds.put(engine, seconds);
-    terminal.note(String.format(Locale.ROOT, "Built %s in %.1f s", engine.name(), seconds));
-  }
-
-  private Map<String, List<AnnResult>> measure(AnnData data) throws IOException {
-    record Trial(AnnEngine engine, int ef) {}
-    Map<Trial, List<Double>> rates = new LinkedHashMap<>();
-    for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
-      terminal.update("Timing", round + WARM_UP_ROUNDS, ROUNDS + WARM_UP_ROUNDS);
-      for (int ef : EFFORTS) {
-        for (AnnEngine engine : buildSeconds.keySet()) {
-          double rate = rate(engine, data.queries(), ef);
-          if (round >= 0) {
-            rates.computeIfAbsent(new Trial(engine, ef), _ -> new ArrayList<>()).add(rate);
-          }
-        }
+  private void finish(Map<String, List<AnnResult>> curves, Report report) throws IOException {
+    Curves plot = new Curves();
+    for (AnnResult result : curves.values().stream().flatMap(List::stream).toList()) {
+      report.add(result.toRow());
+      if (result.ef() > 0) {
+        plot.add(result.engine(), result.recall(), result.qps());
       }
     }
-    GroundTruth truth = new GroundTruth(data, K);
-    Map<String, List<AnnResult>> results = new LinkedHashMap<>();
-    for (Map.Entry<Trial, List<Double>> entry : rates.entrySet()) {
-      AnnEngine engine = entry.getKey().engine();
-      int ef = entry.getKey().ef();
-      double median = entry.getValue().stream().sorted().toList().get(ROUNDS / 2);
-      results
-          .computeIfAbsent(engine.name(), _ -> new ArrayList<>())
-          .add(
-              new AnnResult(
-                  engine.name(),
-                  ef,
-                  truth.recall(engine, ef),
-                  median,
-                  requireNonNull(buildSeconds.get(engine))));
+    curves.keySet().removeIf(engine -> engine.endsWith(AnnResult.DEFAULT));
+    for (double recall : RECALLS) {
+      report.note("At recall %s:", recall);
+      OptionalDouble ours = AnnResult.qpsAt(recall, requireNonNull(curves.get(Contenders.GANNET)));
+      curves.forEach(
+          (engine, curve) ->
+              AnnResult.qpsAt(recall, curve).ifPresentOrElse(
+                      qps -> report.note("  %-15s %,7.0f queries/s; gannet is %.2fx", engine, qps, ours.orElse(0) / qps),
+                      () -> report.note("  %-15s does not reach it", engine)));
     }
-    return results;
-  }
-
-  private static double rate(AnnEngine engine, float[][] queries, int ef) throws IOException {
-    long startedAt = System.nanoTime();
-    long answered = 0;
-    do {
-      for (float[] query : queries) {
-        // Counting only real answers also keeps the compiler from dropping the search.
-        answered += Math.min(1, engine.search(query, K, ef).length);
-      }
-    } while (System.nanoTime() - startedAt < LEAST_NANOS_TIMED);
-    return answered * 1e9 / (double) (System.nanoTime() - startedAt);
-  }
-
-  private void report(Map<String, List<AnnResult>> byEngine) throws IOException {
-    List<AnnResult> results = byEngine.values().stream().flatMap(List::stream).toList();
-    terminal.result("engine     ef  recall  queries/s  build s");
-    for (AnnResult row : results) {
-      terminal.result(
-          String.format(
-              Locale.ROOT,
-              "%-8s %4d  %.4f  %9.0f  %7.1f",
-              row.engine(),
-              row.ef(),
-              row.recall(),
-              row.qps(),
-              row.buildSeconds()));
-    }
-    for (double recall : List.of(0.95, 0.99)) {
-      OptionalDouble ours = AnnResult.qpsAt(recall, requireNonNull(byEngine.get("gannet")));
-      OptionalDouble theirs = AnnResult.qpsAt(recall, requireNonNull(byEngine.get("lucene")));
-      terminal.result(
-          "At recall "
-              + recall
-              + ": "
-              + (ours.isEmpty() || theirs.isEmpty()
-                  ? "not reached by both"
-                  : String.format(
-                      Locale.ROOT,
-                      "gannet %.0f, lucene %.0f queries/s, %.2fx",
-                      ours.getAsDouble(),
-                      theirs.getAsDouble(),
-                      ours.getAsDouble() / theirs.getAsDouble())));
-    }
-    if (json != null) {
-      Files.write(
-          json,
-          Json.MAPPER
-              .writerWithDefaultPrettyPrinter()
-              .writeValueAsBytes(results.stream().map(AnnResult::toJson).toList()));
-    }
+    report.finish("Vector search, one thread: queries a second against recall@" + k, plot::draw);
   }
 }

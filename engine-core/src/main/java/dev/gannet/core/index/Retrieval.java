@@ -25,7 +25,7 @@ public interface Retrieval {
   /** Each chunk's BM25 score, or 0 if it has none of the words. */
   float[] keywordScores(long[] chunks);
 
-  float similarity(long chunk);
+  float[] similarities(long[] chunks);
 
   /** Orders chunks by document id, then by position in the document. */
   int compareIds(long chunk, long other);

@@ -1,5 +1,7 @@
 package dev.gannet.core.index;
 
+import dev.gannet.core.catalog.Publication;
+
 import dev.gannet.core.tenant.Generation;
 import dev.gannet.core.tenant.TenantHead;
 import java.util.List;
@@ -26,4 +28,8 @@ public interface SearchIndex {
 
   /** Leases the index at the head's version or a later one. Never blocks. */
   CompletableFuture<IndexSnapshot> lease(TenantHead head);
+
+
+/** Whether background work is still making the tenant's searches quicker. Never blocks. */
+ boolean isOptimizing(String tenant);
 }

@@ -1,5 +1,9 @@
 package dev.gannet.core.json;
 
+import java.nio.ByteBuffer;
+import java.util.Base64;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
 import dev.gannet.core.Limits;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
@@ -166,8 +170,10 @@ public final class JsonInput {
             + ".");
   }
 
-  public float[] vector() {
-    expect(JsonToken.START_ARRAY, "must be an array of numbers.");
+  /** An array of numbers, or their little-endian 32-bit floats in base64. */
+ public float[] vector() {
+ if (parser.hasToken(JsonToken.VALUE_STRING)) { return base64Vector(); }
+ expect(JsonToken.START_ARRAY, "must be an array of numbers, or a base64 string.");
     float[] values = new float[512];
     int size = 0;
     while (parser.nextToken() != JsonToken.END_ARRAY) {
@@ -185,7 +191,28 @@ public final class JsonInput {
     return Arrays.copyOf(values, size);
   }
 
-  public JsonNode tree() {
+  private float[] base64Vector() {
+    ByteBuffer bytes;
+    try {
+      bytes = ByteBuffer.wrap(Base64.getDecoder().decode(parser.getString())).order(LITTLE_ENDIAN);
+    } catch (IllegalArgumentException _) {
+      throw invalid("must be an array of numbers, or a base64 string.");
+    }
+    int size = bytes.remaining() / Float.BYTES;
+    if (bytes.remaining() % Float.BYTES != 0 || size == 0 || size > Limits.DIMENSIONS) {
+      throw invalid("in base64 must hold 1 to " + Limits.DIMENSIONS + " floats of 4 bytes each.");
+    }
+    float[] values = new float[size];
+    bytes.asFloatBuffer().get(values);
+    for (float value : values) {
+      if (!Float.isFinite(value)) {
+        throw invalid("must hold only finite numbers.");
+      }
+    }
+    return values;
+  }
+
+ public JsonNode tree() {
     try {
       return parser.readValueAsTree();
     } catch (NumberFormatException _) {

@@ -20,12 +20,13 @@ import org.jspecify.annotations.Nullable;
  * grows in blocks whose depths do not depend on {@code k} or {@code offset}. The first block fixes
  * the fusion's statistics, and each later one adds its new chunks below all earlier ones.
  */
-final class Ranking {
+public final class Ranking {
   private static final int FIRST_HYBRID_DEPTH = 50;
   private static final int FIRST_VECTOR_DEPTH = 10;
   private static final int GROWTH = 5;
 
-  record Ranked(long chunk, Scores scores) {}
+  /** A chunk in its place. */
+ public record Ranked(long chunk, Scores scores) {}
 
   private record Shares(Fusion.Share keyword, Fusion.Share vector) {}
 
@@ -44,7 +45,7 @@ final class Ranking {
   }
 
   /** The page that the request asks for. */
-  static List<Ranked> page(Retrieval retrieval, SearchRequest request, Mode mode) {
+  public static List<Ranked> page(Retrieval retrieval, SearchRequest request, Mode mode) {
     return new Ranking(retrieval, request, mode).page();
   }
 
@@ -105,7 +106,7 @@ final class Ranking {
     for (int i = 0; i < chunks.length; i++) {
       Integer rank = vectorRanks.get(chunks[i]);
       similarities[i] =
-          rank == null ? retrieval.similarity(chunks[i]) : vector.get(rank - 1).score();
+          rank == null ? retrieval.similarities(new long[] {chunks[i]})[0] : vector.get(rank - 1).score();
     }
     if (shares == null) {
       shares =

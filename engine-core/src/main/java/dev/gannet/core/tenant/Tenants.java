@@ -54,7 +54,13 @@ public final class Tenants {
     return head;
   }
 
-  public TenantHead configure(String tenant, @Nullable Embedding embedding) {
+  /** Whether background work is still making its searches quicker, as of this version. */
+ public boolean isOptimizing(TenantHead head) {
+   Futures.await(index.lease(head)).close();
+   return index.isOptimizing(head.tenant());
+ }
+
+ public TenantHead configure(String tenant, @Nullable Embedding embedding) {
     return embedding == null
         ? catalog.create(tenant)
         : catalog.setRecipe(tenant, recipe(embedding));

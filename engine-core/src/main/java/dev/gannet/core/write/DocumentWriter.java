@@ -16,9 +16,6 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /**
  * The publishing policy: the one way by which documents change. Every method blocks.
@@ -36,7 +33,7 @@ public final class DocumentWriter {
   private final EmbedderSource embedders;
   private final SearchIndex index;
   private final InstantSource clock;
-  private final Cache<String, ReadWriteLock> turns = Caffeine.newBuilder().weakValues().build();
+  private final Cache<String, Publisher> publishers = Caffeine.newBuilder().weakValues().build();
 
   public DocumentWriter(
       DocumentCatalog catalog,
@@ -62,21 +59,12 @@ public final class DocumentWriter {
 
   public Receipt write(String tenant, Author author, long ticket, List<Write> writes) {
     Batch batch = new Batch(tenant, author, ticket, writes);
-    ReadWriteLock turn = turns.get(tenant, _ -> new ReentrantReadWriteLock());
-    Optional<Receipt> receipt = batch.attempt(turn.readLock());
-    for (int attempt = 1; receipt.isEmpty(); attempt++) {
+    Publisher publisher = publishers.get(tenant, _ -> new Publisher(catalog, index)); Optional<Receipt> receipt = batch.attempt(publisher); for (int attempt = 1; receipt.isEmpty(); attempt++) {
       if (attempt == MOST_ATTEMPTS) {
         throw GannetException.overloaded("writes to the same documents");
       }
       // A batch that lost a race holds off this node's other commits, or it could lose for ever.
-      turn.writeLock().lock();
-      try {
-        receipt = batch.attempt(turn.readLock());
-      } finally {
-        turn.writeLock().unlock();
-      }
-    }
-    return receipt.get();
+      receipt = publisher.alone(() -> batch.attempt(publisher)); } return receipt.get();
   }
 
   private final class Batch {
@@ -94,7 +82,7 @@ public final class DocumentWriter {
       this.preparation = new Preparation(tenants, embedders, TenantHead.absent(tenant));
     }
 
-    Optional<Receipt> attempt(Lock commitTurn) {
+    Optional<Receipt> attempt(Publisher publisher) {
       TenantHead head = tenants.head(tenant);
       if (ticket < head.clearedAt()) {
         return receipt(
@@ -116,28 +104,11 @@ public final class DocumentWriter {
         return receipt(tenants.head(tenant).version(), plan.results());
       }
       List<IndexedDocument> documents = plan.documents();
-      String staged =
-          documents.isEmpty() ? null : index.stage(tenant, preparation.generation(), documents);
-      OptionalLong version =
-          publish(new Publication(preparation.head(), changes, staged), commitTurn);
-      return version.isEmpty() ? Optional.empty() : receipt(version.getAsLong(), plan.results());
+      if (!documents.isEmpty()) { preparation.startIndexIfAbsent(); }
+ OptionalLong version = publisher.publish(new Proposal(preparation.head(), changes, documents)); return version.isEmpty() ? Optional.empty() : receipt(version.getAsLong(), plan.results());
     }
 
-    private OptionalLong publish(Publication publication, Lock commitTurn) {
-      OptionalLong version = OptionalLong.empty();
-      commitTurn.lock();
-      try {
-        version = catalog.publish(publication);
-        return version;
-      } finally {
-        commitTurn.unlock();
-        if (version.isPresent()) {
-          index.changed(tenant);
-        } else if (publication.staged() != null) {
-          index.discard(publication.staged());
-        }
-      }
-    }
+    
 
     private Author withGroups(TenantHead head) {
       if (author.limitedTo() == null) {

@@ -10,7 +10,6 @@ import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.model.Embedder;
 import dev.gannet.core.model.EmbedderSource;
-import dev.gannet.core.tenant.Generation;
 import dev.gannet.core.tenant.Recipe;
 import dev.gannet.core.tenant.TenantHead;
 import dev.gannet.core.tenant.Tenants;
@@ -91,7 +90,7 @@ final class Preparation {
     return new Prepared(content, chunks, vectors);
   }
 
-  Generation generation() {
+  void startIndexIfAbsent() {
     if (head.generation() == null) {
       TenantHead started = tenants.startIndex(head.tenant());
       // The old deletion ticket stays, so that the commit notices a deletion since the plan began.
@@ -105,11 +104,10 @@ final class Preparation {
               started.generation(),
               started.acceptsVectors());
     }
-    return requireNonNull(head.generation());
-  }
+    }
 
   private Recipe recipe() {
-    return generation().recipe();
+    startIndexIfAbsent(); return requireNonNull(head.generation()).recipe();
   }
 
   private Embedder embedder(Recipe recipe) {

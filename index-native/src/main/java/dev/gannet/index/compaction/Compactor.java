@@ -1,202 +1,235 @@
 package dev.gannet.index.compaction;
 
-import static java.util.Objects.requireNonNull;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.gannet.core.catalog.Manifest;
 import dev.gannet.core.catalog.SegmentCatalog;
 import dev.gannet.core.concurrent.Futures;
 import dev.gannet.core.concurrent.Pools;
 import dev.gannet.core.error.GannetException;
-import dev.gannet.core.index.IndexedDocument;
-import dev.gannet.core.tenant.TenantHead;
-import dev.gannet.index.segment.LazyList;
+import dev.gannet.index.format.BuildControl;
+import dev.gannet.index.format.Posix;
+import dev.gannet.index.segment.EdgeBudget;
+import dev.gannet.index.segment.Segment;
 import dev.gannet.index.segment.SegmentStore;
-import dev.gannet.index.snapshot.DocumentCursor;
 import dev.gannet.index.snapshot.SegmentView;
 import dev.gannet.index.snapshot.Snapshot;
 import dev.gannet.index.snapshot.TenantIndex;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Merges segments in the background.
+ * Merges segments in the background, and then derives their edge layout.
  *
  * <p>A merge copies the live documents of one snapshot, and records that snapshot's version. Later
- * log entries still apply to the result, so it needs no lock and cannot undo a revocation. Large
- * merges have a thread of their own, or small segments would pile up behind one.
+ * log entries still apply to the result, so it needs no lock and cannot undo a revocation. Long jobs
+ * have a thread of their own, or small segments would pile up behind one; it runs at a low
+ * priority, so that it yields to searches.
  */
 public final class Compactor implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
-  private static final int LARGE_MERGE_CHUNKS = 20_000;
+  private static final int LARGE_MERGE_CHUNKS = 10_000;
+
+  /** About a thirtieth of a contended core, so that even under full load the work ends. */
+  private static final int LONG_JOB_NICENESS = 15;
 
   private final SegmentCatalog catalog;
   private final SegmentStore store;
+  private final EdgeBudget edgeBudget;
 
-  // Each segment is in one merge at most, which bounds these queues.
-  private final ExecutorService smallMerges =
-      Pools.over("small-merges", 1, new LinkedBlockingQueue<>());
-  private final ExecutorService largeMerges =
-      Pools.over("large-merges", 1, new LinkedBlockingQueue<>());
-  private final Map<String, CompletableFuture<?>> mergesBySegment = new HashMap<>();
+  // Each segment is in one job of each kind at most, which bounds these queues.
+  private final ExecutorService shortJobs = Pools.over("small-merges", 1, new LinkedBlockingQueue<>());
+  private final ExecutorService longJobs = Pools.over("large-merges", 1, new LinkedBlockingQueue<>());
+  private final Map<String, CompletableFuture<?>> merges = new ConcurrentHashMap<>();
+  private final Set<String> derivations = new HashSet<>();
 
-  /** After a failure such as a full disk, a tenant rests rather than fail again on every write. */
-  private final Cache<TenantIndex, Boolean> resting =
-      Caffeine.newBuilder().expireAfterWrite(Duration.ofMinutes(1)).build();
+  /** One long merge at a time is planned for a tenant: the next is then wider, and skips tiers. */
+  private final Map<TenantIndex, CompletableFuture<?>> longMerges = new HashMap<>();
+
+  /** After a failure such as a full disk, a tenant waits rather than fail again on every write. */
+  private final Cache<TenantIndex, Boolean> failedLately = Caffeine.newBuilder().expireAfterWrite(Duration.ofMinutes(1)).build();
 
   private volatile boolean closed;
 
-  public Compactor(SegmentCatalog catalog, SegmentStore store) {
+  public Compactor(SegmentCatalog catalog, SegmentStore store, EdgeBudget edgeBudget) {
     this.catalog = catalog;
     this.store = store;
+    this.edgeBudget = edgeBudget;
   }
 
-  /** Starts the merges that the policy wants. Never blocks. */
-  public synchronized void consider(TenantIndex tenant) {
-    while (!closed && resting.getIfPresent(tenant) == null) {
-      Snapshot snapshot = tenant.leaseCurrent();
-      List<SegmentView> chosen = MergePolicy.choose(idle(snapshot), Compactor::size);
-      if (chosen.isEmpty()) {
-        snapshot.close();
-        return;
-      }
-      var _ = start(tenant, snapshot, chosen);
-    }
+  /** Starts the work that is due. Never blocks. */
+  public void consider(TenantIndex tenant) {
+    plan(tenant, tenant.isQuiet());
   }
 
   /** Blocks until the tenant's merges, and those that they lead to, have finished. */
   public void settle(TenantIndex tenant) {
     Futures.await(tenant.refresh());
-    for (List<CompletableFuture<?>> running = running(tenant);
-        !running.isEmpty();
-        running = running(tenant)) {
+    for (List<CompletableFuture<?>> running = running(tenant); !running.isEmpty(); running = running(tenant)) {
       running.forEach(CompletableFuture::join);
     }
   }
 
   /** Blocks while the tenant's segments are merged into one. */
   public void mergeAll(TenantIndex tenant) {
-    settle(tenant);
-    CompletableFuture<?> merge;
-    synchronized (this) {
-      Snapshot snapshot = tenant.leaseCurrent();
-      merge = start(tenant, snapshot, idle(snapshot));
+    CompletableFuture<?> merge = null;
+    while (merge == null) {
+      settle(tenant);
+      synchronized (this) {
+        Snapshot snapshot = tenant.leaseCurrent();
+        if (idle(snapshot).size() == snapshot.views().size()) {
+          merge = startMerge(tenant, snapshot, snapshot.views());
+        } else {
+          snapshot.close();
+        }
+      }
     }
     merge.join();
   }
 
+  /** Whether work is under way, or would start if writes paused. */
+  public synchronized boolean isBusy(TenantIndex tenant) {
+    try (Snapshot snapshot = tenant.leaseCurrent()) {
+      return longMerges.containsKey(tenant)
+          || !MergePolicy.choose(snapshot.views(), Compactor::size, true).isEmpty()
+          || snapshot.views().stream().map(SegmentView::segment).anyMatch(segment -> merges.containsKey(segment.name()) || derivations.contains(segment.name()) || segment.wantsEdges(edgeBudget));
+    }
+  }
+
+  private synchronized void plan(TenantIndex tenant, boolean quiet) {
+    while (!closed && failedLately.getIfPresent(tenant) == null) {
+      Snapshot snapshot = tenant.leaseCurrent();
+      List<SegmentView> idle = idle(snapshot);
+      boolean merging = idle.size() < snapshot.views().size();
+      List<SegmentView> chosen = MergePolicy.choose(idle, Compactor::size, quiet && !merging);
+      if (!chosen.isEmpty() && !(isLarge(chosen) && longMerges.containsKey(tenant))) {
+        var _ = startMerge(tenant, snapshot, chosen);
+        continue;
+      }
+      try (snapshot) {
+        if (!longMerges.containsKey(tenant)) {
+          idle.forEach(view -> considerEdges(tenant, view.segment()));
+        }
+        return;
+      }
+    }
+  }
+
   private synchronized List<CompletableFuture<?>> running(TenantIndex tenant) {
-    consider(tenant);
+    plan(tenant, true);
     try (Snapshot snapshot = tenant.leaseCurrent()) {
       List<CompletableFuture<?>> running = new ArrayList<>();
-      names(snapshot.views())
-          .forEach(name -> Optional.ofNullable(mergesBySegment.get(name)).ifPresent(running::add));
+      Merge.names(snapshot.views()).forEach(name -> Optional.ofNullable(merges.get(name)).ifPresent(running::add));
+      Optional.ofNullable(longMerges.get(tenant)).ifPresent(running::add);
       return running;
     }
   }
 
   private List<SegmentView> idle(Snapshot snapshot) {
-    return snapshot.views().stream()
-        .filter(view -> !mergesBySegment.containsKey(view.segment().name()))
-        .toList();
+    return snapshot.views().stream().filter(view -> !merges.containsKey(view.segment().name())).toList();
   }
 
   /** Takes over the lease on the snapshot. */
-  private CompletableFuture<?> start(
-      TenantIndex tenant, Snapshot snapshot, List<SegmentView> views) {
-    boolean large =
-        views.stream().mapToLong(SegmentView::liveChunkCount).sum() >= LARGE_MERGE_CHUNKS;
+  private CompletableFuture<?> startMerge(TenantIndex tenant, Snapshot snapshot, List<SegmentView> views) {
+    boolean large = isLarge(views);
+    Runnable work =
+        () -> {
+          try (snapshot) {
+            BuildControl control = large ? BuildControl.onAllCores(() -> closed) : new BuildControl(1, () -> closed);
+            control.checkpoint();
+            new Merge(snapshot.head(), views).run(catalog, store, control);
+          }
+          Futures.await(tenant.refresh());
+          store.collectGarbage();
+        };
     CompletableFuture<?> merge =
-        CompletableFuture.runAsync(
-            () -> run(tenant, snapshot, views), large ? largeMerges : smallMerges);
-    names(views).forEach(name -> mergesBySegment.put(name, merge));
+        start(tenant, large, work, () -> {
+              Merge.names(views).forEach(merges::remove);
+              if (large) {
+                longMerges.remove(tenant);
+              }
+            });
+    Merge.names(views).forEach(name -> merges.put(name, merge));
+    if (large) {
+      longMerges.put(tenant, merge);
+    }
     return merge;
   }
 
-  private void run(TenantIndex tenant, Snapshot snapshot, List<SegmentView> views) {
-    try (snapshot) {
-      merge(snapshot.head(), views);
-      Futures.await(tenant.refresh());
-      store.collectGarbage();
-    } catch (RuntimeException | OutOfMemoryError e) {
-      resting.put(tenant, true);
-      if (!closed) {
-        LOG.warn(
-            "Compaction of tenant {} will be tried again later: {}",
-            snapshot.head().tenant(),
-            e.getMessage(),
-            e instanceof GannetException ? null : e);
-      }
-    } finally {
-      synchronized (this) {
-        names(views).forEach(mergesBySegment::remove);
-        consider(tenant);
-      }
-    }
-  }
-
-  private void merge(TenantHead head, List<SegmentView> views) {
-    checkpoint();
-    List<DocumentCursor.Position> order = new ArrayList<>();
-    for (DocumentCursor cursor = new DocumentCursor(views, ""); cursor.hasNext(); ) {
-      order.add(cursor.next());
-    }
-    if (order.isEmpty()) {
-      catalog.replace(head.tenant(), names(views), null);
+  private void considerEdges(TenantIndex tenant, Segment segment) {
+    String name = segment.name();
+    if (!segment.wantsEdges(edgeBudget) || !derivations.add(name)) {
       return;
     }
-    List<IndexedDocument> documents =
-        new LazyList<>(
-            order.size(), i -> views.get(order.get(i).view()).export(order.get(i).document()));
-    String name =
-        store.build(head.tenant(), requireNonNull(head.generation()), documents, this::checkpoint);
-    boolean replaced = false;
-    try {
-      replaced =
-          catalog.replace(head.tenant(), names(views), new Manifest.Entry(name, head.version()));
-    } finally {
-      if (!replaced) {
-        store.discard(name);
-      }
+    segment.retain();
+    Runnable work =
+        () -> {
+          try {
+            segment.deriveEdges(edgeBudget, BuildControl.onAllCores(() -> closed || merges.containsKey(name) || segment.hasOneHolder()));
+          } finally {
+            segment.release();
+          }
+        };
+    var _ = start(tenant, true, work, () -> derivations.remove(name));
+  }
+
+  private CompletableFuture<?> start(TenantIndex tenant, boolean large, Runnable work, Runnable forget) {
+    return CompletableFuture.runAsync(
+        () -> {
+          try {
+            if (large) {
+              Posix.beNice(LONG_JOB_NICENESS);
+            }
+            work.run();
+          } catch (CancellationException _) {
+            // Shutting down, or the segment is on its way out.
+          } catch (RuntimeException | OutOfMemoryError e) {
+            report(tenant, e);
+          } finally {
+            synchronized (this) {
+              forget.run();
+              consider(tenant);
+            }
+          }
+        },
+        large ? longJobs : shortJobs);
+  }
+
+  private void report(TenantIndex tenant, Throwable failure) {
+    failedLately.put(tenant, true);
+    if (!closed) {
+      LOG.warn("Compaction of tenant {} will be tried again later: {}", tenant.name(), failure.getMessage(), failure instanceof GannetException ? null : failure);
     }
   }
 
-  private void checkpoint() {
-    if (closed) {
-      throw new CancellationException();
-    }
-  }
-
-  private static List<String> names(List<SegmentView> views) {
-    return views.stream().map(view -> view.segment().name()).toList();
+  private static boolean isLarge(List<SegmentView> views) {
+    return views.stream().mapToLong(SegmentView::liveChunkCount).sum() >= LARGE_MERGE_CHUNKS;
   }
 
   private static MergePolicy.Size size(SegmentView view) {
     int deleted = view.segment().table().chunkCount() - view.liveChunkCount();
-    return new MergePolicy.Size(
-        Math.max(view.liveChunkCount(), view.liveDocumentCount()),
-        deleted + view.patchedDocumentCount(),
-        view.liveDocumentCount() == 0);
+    return new MergePolicy.Size(Math.max(view.liveChunkCount(), view.liveDocumentCount()), deleted + view.patchedDocumentCount(), view.liveDocumentCount() == 0);
   }
 
-  /** Abandons the merges under way; the next start takes them up again. */
+  /** Abandons the work under way; the next start takes it up again. */
   @Override
   public void close() {
     synchronized (this) {
       closed = true;
     }
-    smallMerges.close();
-    largeMerges.close();
+    shortJobs.close();
+    longJobs.close();
   }
 }

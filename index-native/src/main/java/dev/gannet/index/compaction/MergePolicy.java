@@ -18,6 +18,9 @@ final class MergePolicy {
   /** Merging stops here, which makes a large tenant several shards. */
   static final int LARGEST_SEGMENT = 2_000_000;
 
+  /** When writes pause, each segment ends up this many times larger than all smaller ones. */
+  private static final int QUIET_RATIO = 16;
+
   private static final int SMALLEST_TIER = 64;
   private static final int WIDEST_MERGE = 64;
 
@@ -33,15 +36,20 @@ final class MergePolicy {
 
   private MergePolicy() {}
 
-  /** The segments to merge next, smallest work first; empty if all is tidy. */
-  static <T> List<T> choose(List<T> segments, Function<T, Size> sizeOf) {
+  /**
+   * The segments to merge next, smallest work first; empty if all is tidy.
+   *
+   * @param quiet whether writes have paused, so that it is worth leaving fewer segments to search
+   */
+  static <T> List<T> choose(List<T> segments, Function<T, Size> sizeOf, boolean quiet) {
     List<T> empty = segments.stream().filter(segment -> sizeOf.apply(segment).empty()).toList();
     if (!empty.isEmpty()) {
       return empty;
     }
-    Map<Integer, List<T>> tiers =
-        segments.stream()
-            .sorted(Comparator.comparingInt(segment -> sizeOf.apply(segment).live()))
+    List<T> rising = segments.stream().sorted(Comparator.comparingInt(segment -> sizeOf.apply(segment).live())).toList();
+ List<T> tail = quiet ? tail(rising, sizeOf) : List.of();
+ if (!tail.isEmpty()) { return tail; }
+ Map<Integer, List<T>> tiers = rising.stream()
             .collect(
                 Collectors.groupingBy(
                     segment -> tier(sizeOf.apply(segment).live()),
@@ -61,6 +69,20 @@ final class MergePolicy {
       }
     }
     return segments.stream().filter(segment -> isWasteful(sizeOf.apply(segment))).limit(1).toList();
+  }
+
+  /** The smallest segments, up to the last that does not dwarf all before it. */
+  private static <T> List<T> tail(List<T> rising, Function<T, Size> sizeOf) {
+    int end = 0;
+    long smaller = 0;
+    for (int i = 0; i < rising.size(); i++) {
+      int size = sizeOf.apply(rising.get(i)).live();
+      if (size <= smaller * QUIET_RATIO && smaller + size <= LARGEST_SEGMENT) {
+        end = i + 1;
+      }
+      smaller += size;
+    }
+    return rising.subList(0, end);
   }
 
   private static boolean isWasteful(Size size) {

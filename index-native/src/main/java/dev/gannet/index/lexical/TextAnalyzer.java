@@ -49,7 +49,7 @@ public final class TextAnalyzer extends Analyzer {
     this.dropped = dropped;
   }
 
-  private static CharArraySet stopWords() {
+  public static CharArraySet stopWords() {
     try (InputStream list =
         requireNonNull(SnowballFilter.class.getResourceAsStream("english_stop.txt"))) {
       return WordlistLoader.getSnowballWordSet(list);

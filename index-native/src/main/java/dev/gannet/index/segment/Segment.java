@@ -1,5 +1,8 @@
 package dev.gannet.index.segment;
 
+import dev.gannet.index.vector.Ancestor;
+import org.jspecify.annotations.Nullable;
+
 import dev.gannet.core.index.IndexedDocument;
 import dev.gannet.core.tenant.Generation;
 import dev.gannet.core.tenant.Recipe;
@@ -33,6 +36,7 @@ public final class Segment {
   private final LexicalIndex lexical;
   private final AttributeBitmaps bitmaps;
   private final AtomicInteger holders = new AtomicInteger(1);
+ private volatile Runnable refund = () -> {};
 
   private Segment(String name, SegmentFile file, LexicalIndex lexical, Recipe recipe)
       throws IOException {
@@ -71,8 +75,7 @@ public final class Segment {
       Path scratch,
       String name,
       Generation generation,
-      List<IndexedDocument> documents,
-      BuildControl control)
+      List<IndexedDocument> documents, @Nullable Ancestor ancestor, BuildControl control)
       throws IOException {
     try (SegmentFileWriter out = new SegmentFileWriter(path)) {
       int[] firstChunks = DocumentTable.write(out, documents);
@@ -87,7 +90,7 @@ public final class Segment {
                       .get(chunkDocuments[chunk])
                       .get(chunk - firstChunks[chunkDocuments[chunk]]));
       VectorWriter.write(
-          out, vectors, generation.recipe().dimensions(), generation.recipe().metric(), control);
+          out, vectors, generation.recipe().dimensions(), generation.recipe().metric(), ancestor, control);
       out.finish(name, generation.id());
       return chunkDocuments.length;
     }
@@ -113,6 +116,24 @@ public final class Segment {
     return bitmaps;
   }
 
+  public boolean wantsEdges(EdgeBudget budget) {
+    return vectors.edgeBytes() > 0 && budget.covers(vectors.edgeBytes());
+  }
+
+  /** Blocks, unless the budget is spent. The memory goes back to it when the segment closes. */
+  public void deriveEdges(EdgeBudget budget, BuildControl control) {
+    control.checkpoint();
+    long bytes = vectors.edgeBytes();
+    if (bytes > 0 && budget.trySpend(bytes)) {
+      Runnable earlier = refund;
+      refund = () -> { earlier.run(); budget.refund(bytes); };
+      vectors.deriveEdges(control);
+    }
+  }
+
+  /** To a holder, whether all snapshots have let go of it. */
+  public boolean hasOneHolder() { return holders.get() == 1; }
+
   /** Only a holder may add another. */
   public void retain() {
     holders.incrementAndGet();
@@ -123,8 +144,7 @@ public final class Segment {
       try (file) {
         lexical.close();
       } catch (IOException e) {
-        LOG.warn("Could not close segment {}", name, e);
-      }
+        LOG.warn("Could not close segment {}", name, e); } finally { refund.run(); }
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.gannet.index.segment;
 
+import dev.gannet.index.vector.Ancestor;
+
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
@@ -58,7 +60,7 @@ public final class SegmentStore implements AutoCloseable {
    * order.
    */
   public String build(
-      String tenant, Generation generation, List<IndexedDocument> documents, BuildControl control) {
+      String tenant, Generation generation, List<IndexedDocument> documents, @Nullable Ancestor ancestor, BuildControl control) {
     requireAnalyzer(generation);
     String name = UUID.randomUUID() + ".seg";
     catalog.register(tenant, generation.id(), name);
@@ -70,8 +72,7 @@ public final class SegmentStore implements AutoCloseable {
               objects.draft(scratch(name)),
               name,
               generation,
-              documents,
-              control);
+              documents, ancestor, control);
       objects.put(name);
       Segment segment = open(name, generation);
       verified.put(name, segment);

@@ -85,7 +85,7 @@ final class SnapshotRetrieval implements Retrieval {
   public List<Match> byVector(int depth, Effort effort) {
     List<Match> best = List.of();
     for (int part = 0; part < parts.size(); part++) {
-      best = merge(best, part, vectorSearches.get(part).nearest(depth, effort), depth);
+      float floor = best.size() == depth ? best.getLast().score() : Float.NEGATIVE_INFINITY; best = merge(best, part, vectorSearches.get(part).nearest(depth, effort, floor), depth);
     }
     return best;
   }
@@ -137,9 +137,10 @@ final class SnapshotRetrieval implements Retrieval {
   }
 
   @Override
-  public float similarity(long chunk) {
-    return vectorSearches.get(part(chunk)).similarity(number(chunk));
-  }
+  public float[] similarities(long[] chunks) {
+ float[] similarities = new float[chunks.length];
+ for (int i = 0; i < chunks.length; i++) { similarities[i] = vectorSearches.get(part(chunks[i])).similarity(number(chunks[i])); }
+ return similarities; }
 
   @Override
   public int compareIds(long chunk, long other) {

@@ -1,5 +1,7 @@
 package dev.gannet.index.snapshot;
 
+import java.time.Duration;
+
 import dev.gannet.core.catalog.Manifest;
 import dev.gannet.core.catalog.SegmentCatalog;
 import dev.gannet.core.error.ErrorCode;
@@ -20,6 +22,9 @@ import java.util.function.Consumer;
  * which is closed when the next replaces it.
  */
 public final class TenantIndex {
+ private static final long QUIET_NANOS = Duration.ofSeconds(2).toNanos();
+
+
   private final String tenant;
   private final SegmentCatalog catalog;
   private final SegmentStore store;
@@ -28,6 +33,7 @@ public final class TenantIndex {
   private final Consumer<TenantIndex> afterRefresh;
   private volatile Snapshot current;
   private volatile boolean closed;
+ private volatile long changedAt = System.nanoTime();
   private CompletableFuture<Boolean> latestRefresh = CompletableFuture.completedFuture(true);
   private boolean latestRefreshStarted = true;
 
@@ -58,7 +64,12 @@ public final class TenantIndex {
     return CompletableFuture.completedFuture(leaseCurrent());
   }
 
-  public Snapshot leaseCurrent() {
+  public String name() { return tenant; }
+
+ /** Whether writes have paused. */
+ public boolean isQuiet() { return System.nanoTime() - changedAt > QUIET_NANOS; }
+
+ public Snapshot leaseCurrent() {
     while (!closed) {
       Snapshot snapshot = current;
       if (snapshot.tryLease()) {
@@ -82,7 +93,9 @@ public final class TenantIndex {
       latestRefreshStarted = true;
     }
     Snapshot previous = current;
-    current = advance(previous);
+    Snapshot next = advance(previous);
+ if (next.head().version() != previous.head().version()) { changedAt = System.nanoTime(); }
+ current = next;
     previous.close();
     afterRefresh.accept(this);
     return true;

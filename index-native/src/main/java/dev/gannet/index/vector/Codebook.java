@@ -54,9 +54,13 @@ record Codebook(float[] mean, float[] steps) {
     Arrays.fill(row, (short) 0);
     double agreement = 0;
     double alongMean = 0;
-    for (int d = 0; d < vector.length; d++) {
-      int code = Math.clamp((long) Math.floor(vector[d] / steps[d]) + 8, 0, 15);
-      row[d % row.length] |= (short) (code << (4 * (d / row.length)));
+    for (int d = 0, word = 0, shift = 0; d < vector.length; d++) {
+      int code = Math.clamp((int) (vector[d] / steps[d] + 8), 0, 15);
+      row[word] |= (short) (code << shift);
+      if (++word == row.length) {
+        word = 0;
+        shift += 4;
+      }
       agreement += vector[d] * (code - MIDDLE_CODE) * steps[d];
       alongMean += (double) vector[d] * mean[d];
     }

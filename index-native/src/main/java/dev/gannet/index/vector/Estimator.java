@@ -2,90 +2,65 @@ package dev.gannet.index.vector;
 
 import dev.gannet.core.tenant.Metric;
 import dev.gannet.index.format.Layouts;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 
-/** Estimates one query's closeness to nodes from their codes. Used by one thread, and reusable. */
+/** Estimates one query's closeness to nodes from their codes. Each thread keeps one. */
 final class Estimator {
-  private final Codebook codebook;
-  private final Metric metric;
-  private final MemorySegment rows;
-  private final MemorySegment factors;
-  private final int rowBytes;
-  private final short[] weights;
-  private final float[] scaled;
+  
+
+  
+  private final float[] scratch = new float[Kernels.SCRATCH];
+  private int dimensions; private short[] weights = new short[0]; private int[] sums = new int[0]; private long[] factorPairs = new long[0];
+  private float[] scaled = new float[0];
+  private long rows;
+  private long factors;
+  private int rowBytes;
   private float unit;
   private float middle;
   private float biasWeight;
   private float constant;
 
-  Estimator(Codes codes, Metric metric) {
-    this.codebook = codes.codebook();
-    this.metric = metric;
-    this.rows = codes.rows();
-    this.factors = codes.factors();
-    this.rowBytes = codebook.rowBytes();
-    this.weights = new short[codebook.paddedDimensions()];
-    this.scaled = new float[codebook.mean().length];
+  /** The error grows with the part of the query that meets the codes, so the mean is taken out first. */
+  Estimator aim(Codes codes, float[] query) {
+    rows = codes.rows.address();
+    factors = codes.factors.address();
+    rowBytes = codes.codebook.rowBytes();
+    if (dimensions != query.length) { dimensions = query.length; scaled = new float[codes.codebook.paddedDimensions()]; weights = new short[scaled.length]; } if (codes.metric == Metric.L2) {
+      constant = -Kernels.BEST.squaredDistance(query, codes.mean.address(), scratch) / 2;
+      biasWeight = 1;
+    } else {
+      constant = Kernels.BEST.dot(query, codes.mean.address(), scratch);
+      biasWeight = codes.meanSquares > Float.MIN_NORMAL ? constant / codes.meanSquares : 0;
+    }
+    float largest = Kernels.BEST.scale(query, biasWeight, codes.codebook.mean(), codes.codebook.steps(), scaled);
+    unit = Math.max(1e-30f, largest) / Kernels.LARGEST_WEIGHT;
+    middle = Codebook.MIDDLE_CODE * Kernels.BEST.writeWeights(scaled, 1 / unit, weights);
+    return this; }
+
+  /** Each node's closeness less {@link #constant}, which would only cost precision. */
+  void estimate(int[] nodes, int from, int to, float[] into) {
+    // Stored only to keep the compiler from dropping the reads.
+    scratch[0] = Raw.touchRows(rows, rowBytes, nodes, from, to);
+    estimateCached(nodes, from, to, into);
   }
 
-  /**
-   * The error grows with the part of the query that meets the codes, so the mean is taken out
-   * first.
-   */
-  Estimator aimAt(float[] query) {
-    float[] mean = codebook.mean();
-    float[] steps = codebook.steps();
-    double alongMean = 0;
-    double meanSquares = 0;
-    double distanceSquares = 0;
-    for (int d = 0; d < query.length; d++) {
-      double difference = query[d] - mean[d];
-      alongMean += (double) query[d] * mean[d];
-      meanSquares += (double) mean[d] * mean[d];
-      distanceSquares += difference * difference;
+  /** The same for nodes that were estimated a moment ago. */
+  void estimateCached(int[] nodes, int from, int to, float[] into) {
+    if (sums.length < to - from) {
+      sums = new int[to - from]; factorPairs = new long[sums.length];
     }
-    biasWeight =
-        metric == Metric.L2
-            ? 1
-            : meanSquares > Float.MIN_NORMAL ? (float) (alongMean / meanSquares) : 0;
-    constant = (float) (metric == Metric.L2 ? -distanceSquares / 2 : alongMean);
-    float largest = 1e-30f;
-    for (int d = 0; d < query.length; d++) {
-      scaled[d] = (query[d] - biasWeight * mean[d]) * steps[d];
-      largest = Math.max(largest, Math.abs(scaled[d]));
+    // First, so that these misses overlap with those of the codes.
+    for (int i = from; i < to; i++) {
+      factorPairs[i - from] = Raw.MEMORY.get(Layouts.LONG, factors + (long) nodes[i] * Codes.FACTOR_BYTES);
     }
-    unit = largest / Kernels.LARGEST_WEIGHT;
-    float perUnit = 1 / unit;
-    int sum = 0;
-    for (int d = 0; d < query.length; d++) {
-      int weight = Math.round(scaled[d] * perUnit);
-      weights[d] = (short) weight;
-      sum += weight;
+    Kernels.BEST.dotCodes(weights, rows, nodes, from, to, sums);
+    for (int i = 0; i < to - from; i++) {
+      into[i] = Float.intBitsToFloat((int) factorPairs[i]) * unit * (sums[i] - middle) + biasWeight * Float.intBitsToFloat((int) (factorPairs[i] >> 32));
     }
-    middle = Codebook.MIDDLE_CODE * sum;
-    return this;
-  }
-
-  /** The closeness, less {@link #constant}, which would only cost precision. */
-  float estimate(int node) {
-    float dot = unit * (Kernels.BEST.dotCodes(weights, rows, (long) node * rowBytes) - middle);
-    long at = (long) node * Codes.FACTOR_BYTES;
-    return factors.get(Layouts.FLOAT, at) * dot
-        + biasWeight * factors.get(Layouts.FLOAT, at + Float.BYTES);
   }
 
   float constant() {
     return constant;
   }
 
-  /** Reads a byte of each cache line that {@link #estimate} will need. Java has no prefetch. */
-  int touch(int node) {
-    int sum = factors.get(ValueLayout.JAVA_BYTE, (long) node * Codes.FACTOR_BYTES);
-    long row = (long) node * rowBytes;
-    for (int line = 0; line < rowBytes; line += Layouts.CACHE_LINE) {
-      sum += rows.get(ValueLayout.JAVA_BYTE, row + line);
-    }
-    return sum;
-  }
+  
 }

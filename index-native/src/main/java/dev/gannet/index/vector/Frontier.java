@@ -31,9 +31,8 @@ final class Frontier {
     floor = Float.NEGATIVE_INFINITY;
   }
 
-  boolean admits(float score) {
-    return score > floor;
-  }
+  /** The score that a node must beat to be inserted. */
+ float floor() { return floor; }
 
   void insert(float score, int node, boolean hidden) {
     // Packing inverts the number, so these ones leave both flags clear.
@@ -41,7 +40,8 @@ final class Frontier {
     int position = 0;
     for (int length = size; length > 0; ) {
       int half = length >>> 1;
-      position += entries[position + half] > entry ? length - half : 0;
+      // Arithmetic, because the compiler would make a branch of a comparison.
+ position += (length - half) & (int) (((entry >> 1) - (entries[position + half] >> 1)) >> 63);
       length = half;
     }
     if (size == entries.length) {
@@ -67,24 +67,28 @@ final class Frontier {
     floor = TopScores.score(entries[size - 1]);
   }
 
-  /** Marks the best node not yet expanded and returns it, or {@link Layer#NO_NODE}. */
-  int expandNext() {
-    int node = peekNext();
-    if (node != Layer.NO_NODE) {
+  /** Marks the best nodes not yet expanded, copies them, and returns how many there were. */
+  int expandNext(int[] into, int most) {
+    int count = 0;
+    for (; cursor < size && count < most; cursor++) {
+      into[count] = node(entries[cursor]);
+      count += (int) (~entries[cursor] & EXPANDED);
       entries[cursor] |= EXPANDED;
     }
-    return node;
+    return count;
   }
 
-  int peekNext() {
-    while (cursor < size && (entries[cursor] & EXPANDED) != 0) {
-      cursor++;
-    }
-    return cursor < size ? node(entries[cursor]) : Layer.NO_NODE;
+  /** The score at a place counted from 0, or minus infinity if there are too few entries. */
+  float scoreAt(int place) {
+    return place < size ? TopScores.score(entries[place]) : Float.NEGATIVE_INFINITY;
   }
 
-  int best() {
-    return node(entries[0]);
+  int size() {
+    return size;
+  }
+
+  int visible() {
+    return visible;
   }
 
   /** The visible nodes, best first, packed as by {@link TopScores}. */

@@ -6,13 +6,8 @@ import java.lang.foreign.MemorySegment;
 
 /** A segment's distinct vectors at full precision, one after another. Each is a node. */
 record FullVectors(MemorySegment values, int dimensions, Metric metric) {
-
   int size() {
     return (int) (values.byteSize() / ((long) dimensions * Float.BYTES));
-  }
-
-  long offset(int node) {
-    return (long) node * dimensions * Float.BYTES;
   }
 
   float[] copy(int node, float[] into) {
@@ -22,13 +17,20 @@ record FullVectors(MemorySegment values, int dimensions, Metric metric) {
 
   /** The dot product, or minus half the squared distance: what the codes estimate. */
   float closeness(float[] query, int node, float[] scratch) {
-    return metric == Metric.L2
-        ? -0.5f * Kernels.BEST.squaredDistance(query, values, offset(node), scratch)
-        : Kernels.BEST.dot(query, values, offset(node), scratch);
+    long vector = values.address() + offset(node);
+    return metric == Metric.L2 ? -0.5f * Kernels.BEST.squaredDistance(query, vector, scratch) : Kernels.BEST.dot(query, vector, scratch);
   }
 
   /** The score that users see. Adding zero keeps -0.0 from sorting below 0.0. */
   float similarity(float closeness) {
-    return (metric == Metric.L2 ? (float) -Math.sqrt(-2.0 * closeness) : closeness) + 0f;
+    return (metric == Metric.L2 ? (float) -Math.sqrt(Math.max(0, -2.0 * closeness)) : closeness) + 0f;
+  }
+
+  int touch(int node) {
+    return Raw.touch(values.address() + offset(node), dimensions * Float.BYTES);
+  }
+
+  private long offset(int node) {
+    return (long) node * dimensions * Float.BYTES;
   }
 }

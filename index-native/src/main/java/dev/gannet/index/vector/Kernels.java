@@ -1,10 +1,9 @@
 package dev.gannet.index.vector;
 
-import java.lang.foreign.MemorySegment;
 import org.slf4j.LoggerFactory;
 
 /**
- * The arithmetic of vector search. Stored operands are read in place, at a byte offset.
+ * The arithmetic of vector search. A {@code long} operand is an address; see {@link Raw}.
  *
  * <p>A row of codes is 16-bit words of four 4-bit codes. With {@code w} words in a row, word {@code
  * j} holds dimensions {@code j}, {@code j+w}, {@code j+2w} and {@code j+3w}, lowest bits first, so
@@ -20,15 +19,42 @@ public interface Kernels {
   /** The floats of scratch space that a float kernel needs. */
   int SCRATCH = 16;
 
+  
+
   /** Chosen once, so that the compiler can inline it. */
   Kernels BEST = choose();
 
-  /** The exact sum of each weight times its code. */
-  int dotCodes(short[] weights, MemorySegment codes, long offset);
+  /**
+   * For each of some nodes, the exact sum of each weight times its code.
+   *
+   * @param weights as {@link #writeWeights} left them
+   */
+  void dotCodes(short[] weights, long codes, int[] nodes, int from, int to, int[] sums);
 
-  float dot(float[] query, MemorySegment vectors, long offset, float[] scratch);
+  /** Writes {@code (query - along * mean) * steps}, and returns its largest magnitude. */
+  float scale(float[] query, float along, float[] mean, float[] steps, float[] into);
 
-  float squaredDistance(float[] query, MemorySegment vectors, long offset, float[] scratch);
+  /**
+   * Rounds a padded row of values times {@code factor} to weights, and returns their sum.
+   *
+   * <p>It spares {@link #dotCodes} its masks. A shifted word still holds the codes above the one
+   * wanted, 16 times over; so each weight gives up 16 times the one before it, and modulo 2^16 they
+   * cancel.
+   */
+  int writeWeights(float[] values, float factor, short[] weights);
+
+  /** Adding this to a small float leaves it, rounded, in the low bits. SIMD has no Math.round. */
+  float ROUNDER = 0x1.8p23f;
+
+  static int round(float value) {
+    return Float.floatToRawIntBits(value + ROUNDER) - Float.floatToRawIntBits(ROUNDER);
+  }
+
+  float dot(float[] query, long vector, float[] scratch);
+
+  float squaredDistance(float[] query, long vector, float[] scratch);
+
+  
 
   String describe();
 
@@ -37,8 +63,7 @@ public interface Kernels {
       return new SimdKernels();
     }
     LoggerFactory.getLogger(Kernels.class)
-        .warn(
-            "Vector search runs without SIMD; start Java with --add-modules=jdk.incubator.vector.");
+        .warn("Vector search runs without SIMD; start Java with --add-modules=jdk.incubator.vector.");
     return new ScalarKernels();
   }
 }

@@ -1,117 +1,115 @@
 package dev.gannet.index.vector;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import jdk.incubator.vector.VectorShape;
+import jdk.incubator.vector.VectorSpecies;
 
-import dev.gannet.index.format.Layouts;
-import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.ShortVector;
 import jdk.incubator.vector.VectorOperators;
-import jdk.incubator.vector.VectorShape;
-import jdk.incubator.vector.VectorSpecies;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
-/** The kernels on the Vector API, at the processor's width up to 512 bits. */
+import static dev.gannet.index.vector.Lanes.FLOATS;
+import static dev.gannet.index.vector.Lanes.INTS;
+import static dev.gannet.index.vector.Lanes.SHORTS;
+import static dev.gannet.index.vector.Raw.MEMORY;
+import static jdk.incubator.vector.VectorOperators.ASHR;
+import static jdk.incubator.vector.VectorOperators.LSHL;
+import static jdk.incubator.vector.VectorOperators.LSHR;
+
+/** The kernels on the Vector API. */
 final class SimdKernels implements Kernels {
-  private static final VectorShape SHAPE =
-      VectorShape.forBitSize(
-          Math.min(512, Integer.highestOneBit(ShortVector.SPECIES_PREFERRED.vectorBitSize())));
-  private static final VectorSpecies<Short> SHORTS = SHAPE.withLanes(short.class);
-  private static final VectorSpecies<Integer> INTS = SHAPE.withLanes(int.class);
-  private static final VectorSpecies<Float> FLOATS = SHAPE.withLanes(float.class);
-  private static final short CODE = 15;
+  private static final VectorSpecies<Short> HALF_SHORTS = VectorShape.forBitSize(Lanes.SHAPE.vectorBitSize() / 2).withLanes(short.class);
 
-  @Override
-  public int dotCodes(short[] weights, MemorySegment codes, long offset) {
-    int words = weights.length >> 2;
-    IntVector total = IntVector.zero(INTS);
-    for (int i = 0; i < words; i += SHORTS.length()) {
-      ShortVector packed =
-          ShortVector.fromMemorySegment(
-              SHORTS, codes, offset + (long) i * Short.BYTES, LITTLE_ENDIAN);
-      ShortVector sums =
-          packed
-              .and(CODE)
-              .mul(ShortVector.fromArray(SHORTS, weights, i))
-              .add(
-                  packed
-                      .lanewise(VectorOperators.LSHR, 4)
-                      .and(CODE)
-                      .mul(ShortVector.fromArray(SHORTS, weights, i + words)))
-              .add(
-                  packed
-                      .lanewise(VectorOperators.LSHR, 8)
-                      .and(CODE)
-                      .mul(ShortVector.fromArray(SHORTS, weights, i + 2 * words)))
-              .add(
-                  packed
-                      .lanewise(VectorOperators.LSHR, 12)
-                      .mul(ShortVector.fromArray(SHORTS, weights, i + 3 * words)));
-      // Widened at once, before a fifth product could overflow 16 bits.
-      IntVector pairs = sums.reinterpretAsInts();
-      total =
-          total
-              .add(pairs.lanewise(VectorOperators.ASHR, 16))
-              .add(pairs.lanewise(VectorOperators.LSHL, 16).lanewise(VectorOperators.ASHR, 16));
-    }
-    return total.reduceLanes(VectorOperators.ADD);
+ /** Not a constant, or the compiler would unroll a loop that mostly runs three times. */
+  private final int step;
+
+  SimdKernels() {
+    step = SHORTS.length();
   }
 
   @Override
-  public float dot(float[] query, MemorySegment vectors, long offset, float[] scratch) {
+  public void dotCodes(short[] weights, long codes, int[] nodes, int from, int to, int[] sums) {
+    int words = weights.length >> 2;
+    for (int i = from; i < to; i++) {
+      long row = codes + (long) nodes[i] * words * Short.BYTES;
+      IntVector total = IntVector.zero(INTS);
+      for (int word = 0; word < words; word += step) {
+        ShortVector packed = ShortVector.fromMemorySegment(SHORTS, MEMORY, row + (long) word * Short.BYTES, LITTLE_ENDIAN);
+        // Widened at once, before a fifth product could overflow 16 bits.
+        IntVector pairs =
+            packed.mul(ShortVector.fromArray(SHORTS, weights, word))
+                .add(packed.lanewise(LSHR, 4).mul(ShortVector.fromArray(SHORTS, weights, word + words)))
+                .add(packed.lanewise(LSHR, 8).mul(ShortVector.fromArray(SHORTS, weights, word + 2 * words))
+                .add(packed.lanewise(LSHR, 12).mul(ShortVector.fromArray(SHORTS, weights, word + 3 * words))))
+                .reinterpretAsInts();
+        total = total.add(pairs.lanewise(ASHR, 16).add(pairs.lanewise(LSHL, 16).lanewise(ASHR, 16)));
+      }
+      sums[i - from] = total.reduceLanes(VectorOperators.ADD);
+    }
+  }
+
+  @Override
+  public float scale(float[] query, float along, float[] mean, float[] steps, float[] into) {
+    IntVector largest = IntVector.zero(INTS);
+    int end = FLOATS.loopBound(query.length);
+    for (int d = 0; d < end; d += FLOATS.length()) {
+      FloatVector scaled = FloatVector.fromArray(FLOATS, query, d).sub(FloatVector.fromArray(FLOATS, mean, d).mul(along)).mul(FloatVector.fromArray(FLOATS, steps, d));
+      scaled.intoArray(into, d);
+      largest = largest.max(scaled.reinterpretAsInts().and(Integer.MAX_VALUE));
+    }
+    return Math.max(Float.intBitsToFloat(largest.reduceLanes(VectorOperators.MAX)), ScalarKernels.scale(query, along, mean, steps, into, end));
+  }
+
+  @Override
+  public int writeWeights(float[] values, float factor, short[] weights) {
+    int words = values.length >> 2;
+    IntVector sum = IntVector.zero(INTS);
+    for (int word = 0; word < words; word += FLOATS.length()) {
+      IntVector before = IntVector.zero(INTS);
+      for (int d = word; d < values.length; d += words) {
+        IntVector weight = FloatVector.fromArray(FLOATS, values, d).mul(factor).add(ROUNDER).reinterpretAsInts().sub(Float.floatToRawIntBits(ROUNDER));
+        ((ShortVector) weight.sub(before.lanewise(LSHL, 4)).convertShape(VectorOperators.I2S, HALF_SHORTS, 0)).intoArray(weights, d);
+        sum = sum.add(weight);
+        before = weight;
+      }
+    }
+    return sum.reduceLanes(VectorOperators.ADD);
+  }
+
+ @Override public float dot(float[] query, long vector, float[] scratch) {
     FloatVector total = FloatVector.zero(FLOATS);
     int i = 0;
     for (int end = FLOATS.loopBound(query.length); i < end; i += FLOATS.length()) {
-      total =
-          total.add(
-              FloatVector.fromArray(FLOATS, query, i)
-                  .mul(
-                      FloatVector.fromMemorySegment(
-                          FLOATS, vectors, offset + (long) i * Float.BYTES, LITTLE_ENDIAN)));
+      total = total.add(FloatVector.fromArray(FLOATS, query, i).mul(FloatVector.fromMemorySegment(FLOATS, MEMORY, vector + (long) i * Float.BYTES, LITTLE_ENDIAN)));
     }
     total.intoArray(scratch, 0);
-    float sum = sumLanes(scratch);
+    float sum = Lanes.sum(scratch);
     for (; i < query.length; i++) {
-      sum += query[i] * vectors.get(Layouts.FLOAT, offset + (long) i * Float.BYTES);
+      sum += query[i] * Raw.getFloat(vector + (long) i * Float.BYTES);
     }
     return sum;
   }
 
   @Override
-  public float squaredDistance(float[] query, MemorySegment vectors, long offset, float[] scratch) {
+  public float squaredDistance(float[] query, long vector, float[] scratch) {
     FloatVector total = FloatVector.zero(FLOATS);
     int i = 0;
     for (int end = FLOATS.loopBound(query.length); i < end; i += FLOATS.length()) {
-      FloatVector difference =
-          FloatVector.fromArray(FLOATS, query, i)
-              .sub(
-                  FloatVector.fromMemorySegment(
-                      FLOATS, vectors, offset + (long) i * Float.BYTES, LITTLE_ENDIAN));
+      FloatVector difference = FloatVector.fromArray(FLOATS, query, i).sub(FloatVector.fromMemorySegment(FLOATS, MEMORY, vector + (long) i * Float.BYTES, LITTLE_ENDIAN));
       total = total.add(difference.mul(difference));
     }
     total.intoArray(scratch, 0);
-    float sum = sumLanes(scratch);
+    float sum = Lanes.sum(scratch);
     for (; i < query.length; i++) {
-      float difference = query[i] - vectors.get(Layouts.FLOAT, offset + (long) i * Float.BYTES);
+      float difference = query[i] - Raw.getFloat(vector + (long) i * Float.BYTES);
       sum += difference * difference;
-    }
-    return sum;
-  }
-
-  /**
-   * {@code reduceLanes} adds in another order once compiled, and scores would drift while warming
-   * up.
-   */
-  private static float sumLanes(float[] lanes) {
-    float sum = 0;
-    for (int i = 0; i < FLOATS.length(); i += 2) {
-      sum += lanes[i] + lanes[i + 1];
     }
     return sum;
   }
 
   @Override
   public String describe() {
-    return SHAPE.vectorBitSize() + "-bit SIMD";
+    return Lanes.SHAPE.vectorBitSize() + "-bit SIMD";
   }
 }

@@ -1,6 +1,7 @@
 package dev.gannet.index.vector;
 
 import dev.gannet.core.tenant.Metric;
+import dev.gannet.index.format.BuildControl;
 import dev.gannet.index.format.Layouts;
 import dev.gannet.index.format.SegmentFile;
 import dev.gannet.index.rank.Scope;
@@ -8,46 +9,89 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 
 /**
  * A segment's vectors, as {@link VectorWriter} laid them out. The codes and graph are copied into
  * memory; the full vectors stay in the mapped file until a search rescores them.
  */
 public final class VectorIndex {
+  private final SegmentFile file;
   private final FullVectors vectors;
   private final NodeChunks chunks;
   private final Codes codes;
-  private final @Nullable Graph graph;
+  private volatile @Nullable Navigator navigator;
 
   public VectorIndex(SegmentFile file, int dimensions, Metric metric) {
+    this.file = file;
     vectors = new FullVectors(file.section(VectorWriter.VECTORS), dimensions, metric);
     chunks = new NodeChunks(file, vectors.size());
-    float[] codebook = file.section(VectorWriter.CODEBOOK).toArray(Layouts.FLOAT);
-    codes =
-        new Codes(
-            new Codebook(
-                Arrays.copyOf(codebook, dimensions),
-                Arrays.copyOfRange(codebook, dimensions, codebook.length)),
-            hot(file, VectorWriter.CODES),
-            hot(file, VectorWriter.FACTORS));
-    graph = file.has(VectorWriter.ENTRY) ? readGraph(file) : null;
+    float[] numbers = sized(VectorWriter.CODEBOOK, 2L * dimensions * Float.BYTES).toArray(Layouts.FLOAT);
+    Codebook codebook = new Codebook(Arrays.copyOf(numbers, dimensions), Arrays.copyOfRange(numbers, dimensions, numbers.length));
+    codes = new Codes(codebook, metric, hot(VectorWriter.CODES, vectors.size(), codebook.rowBytes()), hot(VectorWriter.FACTORS, vectors.size(), Codes.FACTOR_BYTES), file.arena());
+    navigator = file.has(VectorWriter.GRAPH) ? readGraph() : null;
   }
 
-  private static Graph readGraph(SegmentFile file) {
+  private Navigator readGraph() {
+    int[] header = sized(VectorWriter.GRAPH, 2 * Integer.BYTES).toArray(Layouts.INT);
     List<Layer> layers = new ArrayList<>();
-    for (int level = 0; file.has(VectorWriter.LAYER + level); level++) {
-      layers.add(
-          new Layer(
-              level == 0 ? null : file.section(VectorWriter.MEMBERS + level).toArray(Layouts.INT),
-              hot(file, VectorWriter.LAYER + level)));
+    for (int level = 0; level == 0 || file.has(VectorWriter.LAYER + level); level++) {
+      int[] members = level == 0 ? null : file.section(VectorWriter.MEMBERS + level).toArray(Layouts.INT);
+      layers.add(new Layer(members, hot(VectorWriter.LAYER + level, members == null ? vectors.size() : members.length, Layer.WIDTH * Integer.BYTES), Layer.WIDTH));
     }
-    return new Graph(List.copyOf(layers), file.section(VectorWriter.ENTRY).get(Layouts.INT, 0));
+    Graph graph = new Graph(List.copyOf(layers), header[0]);
+    if (!graph.staysWithin(vectors.size())) {
+      throw file.damaged("its graph links to a node that it does not have");
+    }
+    return new Navigator(graph, null, header[1]);
   }
 
-  private static MemorySegment hot(SegmentFile file, String section) {
-    return HotMemory.copyOf(file.section(section), file.arena());
+  private MemorySegment hot(String section, long rows, int rowBytes) {
+    return HotMemory.copyOf(sized(section, rows * rowBytes), file.arena());
+  }
+
+  private MemorySegment sized(String section, long bytes) {
+    if (file.section(section).byteSize() != bytes) {
+      throw file.damaged("its section `" + section + "` has the wrong size");
+    }
+    return file.section(section);
+  }
+
+  /** The memory that {@link #deriveEdges} would take; 0 if there is no graph, or it has run. */
+  public long edgeBytes() {
+    Navigator current = navigator;
+    return current == null || current.edges() != null ? 0 : (long) vectors.size() * Edges.rowBytes(vectors.dimensions());
+  }
+
+  /** Derives the edge layout, which later searches then use. Blocks. */
+  public void deriveEdges(BuildControl control) {
+    Graph graph = requireNonNull(navigator).graph();
+    Edges edges = EdgeBuilder.build(vectors, codes, graph.bottom(), file.arena(), control);
+    navigator = new Navigator(graph, edges, 0).calibrated(vectors, codes, control);
+  }
+
+  /** The {@code ef} that a search for ten results uses unless told otherwise; 0 if it scans. */
+  public int defaultEf() {
+    Navigator current = navigator;
+    return current == null ? 0 : current.effort();
+  }
+
+  /** The graph for a merge to build on, given the new node of each of this segment's chunks. */
+  @Nullable Inheritance bequeath(IntUnaryOperator newNodeOfChunk) {
+    Navigator current = navigator;
+    if (current == null) {
+      return null;
+    }
+    int[] newNodes = new int[vectors.size()];
+    Arrays.fill(newNodes, Layer.NO_NODE);
+    for (int chunk = 0; chunk < chunkCount(); chunk++) {
+      int node = chunks.nodeOf(chunk);
+      newNodes[node] = Math.max(newNodes[node], newNodeOfChunk.applyAsInt(chunk));
+    }
+    return new Inheritance(current.graph().bottom(), newNodes);
   }
 
   public int chunkCount() {
@@ -64,6 +108,9 @@ public final class VectorIndex {
   }
 
   public VectorSearch search(float[] query, Scope scope) {
-    return new VectorSearch(vectors, chunks, codes, graph, query, scope);
+    if (query.length != vectors.dimensions() || scope.nodes().length() != vectors.size()) {
+      throw new IllegalArgumentException("The query or the scope is for another index.");
+    }
+    return new VectorSearch(vectors, chunks, codes, navigator, query, scope);
   }
 }

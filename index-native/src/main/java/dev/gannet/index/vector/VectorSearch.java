@@ -1,12 +1,11 @@
 package dev.gannet.index.vector;
 
-import static org.apache.lucene.search.DocIdSetIterator.NO_MORE_DOCS;
-
 import dev.gannet.core.index.Retrieval;
 import dev.gannet.index.rank.Bitmaps;
 import dev.gannet.index.rank.Scope;
 import dev.gannet.index.rank.TopScores;
 import org.jspecify.annotations.Nullable;
+import static org.apache.lucene.search.DocIdSetIterator.NO_MORE_DOCS;
 
 /**
  * One query against one segment's vectors.
@@ -16,130 +15,92 @@ import org.jspecify.annotations.Nullable;
  * the scan, so permissions never starve a search. Every score returned is from the full vectors.
  */
 public final class VectorSearch {
-  private static final ThreadLocal<GraphWalker> WALKERS = ThreadLocal.withInitial(GraphWalker::new);
-
-  private static final int DEFAULT_EF = 64;
-
-  /** About how many nodes a walk meets for each candidate that it keeps. */
-  private static final int NODES_MET_PER_CANDIDATE = 16;
-
-  /** How many nodes a scan gets through, in order, in the time that a walk meets one. */
-  private static final int SCANNED_PER_NODE_MET = 3;
-
   /** Rescoring stops at a candidate this many typical errors short of the results. */
   private static final float ERROR_MARGIN = 2.5f;
+
+  /** The candidates that are rescored before their errors are trusted. */
+  private static final int LEAST_RESCORED = 6;
+
+  /** Aiming at the codes takes as long as comparing this many full vectors. */
+  private static final int FEW_NODES = 16;
 
   private final FullVectors vectors;
   private final NodeChunks chunks;
   private final Codes codes;
-  private final @Nullable Graph graph;
+  private final @Nullable Navigator navigator;
   private final float[] query;
   private final Scope scope;
-  private final float[] scratch = new float[Kernels.SCRATCH];
+  private final float[] lanes = new float[Kernels.SCRATCH];
 
-  VectorSearch(
-      FullVectors vectors,
-      NodeChunks chunks,
-      Codes codes,
-      @Nullable Graph graph,
-      float[] query,
-      Scope scope) {
+  VectorSearch(FullVectors vectors, NodeChunks chunks, Codes codes, @Nullable Navigator navigator, float[] query, Scope scope) {
     this.vectors = vectors;
     this.chunks = chunks;
     this.codes = codes;
-    this.graph = graph;
+    this.navigator = navigator;
     this.query = query;
     this.scope = scope;
   }
 
   public float similarity(int chunk) {
-    return vectors.similarity(vectors.closeness(query, chunks.nodeOf(chunk), scratch));
+    return vectors.similarity(vectors.closeness(query, chunks.nodeOf(chunk), lanes));
   }
 
-  /** The nearest chunks, best first, packed as by {@link TopScores}. */
-  public long[] nearest(int depth, Retrieval.Effort effort) {
-    int ef =
-        Math.max(
-            depth,
-            effort.ef() > 0
-                ? effort.ef()
-                : (int) Math.min(Integer.MAX_VALUE, Math.max(DEFAULT_EF, 2L * depth)));
-    if (effort.exact() || scope.nodeCount() <= 2L * ef) {
-      return exact(depth);
-    }
-    Estimator estimator = new Estimator(codes, vectors.metric()).aimAt(query);
-    long[] candidates = graph == null ? null : walk(graph, estimator, ef);
-    return rescore(candidates != null ? candidates : scan(estimator, 2 * ef), estimator, depth);
-  }
-
-  private long[] exact(int depth) {
+  /**
+   * The nearest chunks, best first, packed as by {@link TopScores}.
+   *
+   * @param floor a similarity below which chunks may be left out
+   */
+  public long[] nearest(int depth, Retrieval.Effort effort, float floor) {
     TopScores best = new TopScores(depth, scope.chunkCount());
-    for (int node = Bitmaps.next(scope.nodes(), 0);
-        node != NO_MORE_DOCS;
-        node = Bitmaps.next(scope.nodes(), node + 1)) {
-      offer(best, node, vectors.closeness(query, node, scratch));
+    if (effort.exact() || scope.nodeCount() <= (long) depth + FEW_NODES) {
+      return exact(best);
     }
-    return best.drain();
-  }
-
-  /** Null if a scan is the better way. */
-  private long @Nullable [] walk(Graph layers, Estimator estimator, int ef) {
-    int nodes = scope.nodes().length();
-    double share = (double) scope.nodeCount() / nodes;
-    int scanCost = scope.nodeCount() / SCANNED_PER_NODE_MET;
-    if ((double) ef * NODES_MET_PER_CANDIDATE / share > scanCost) {
-      return null;
+    Scratch scratch = Scratch.ofThisThread();
+    Estimator estimator = scratch.estimator.aim(codes, query);
+    long[] walked = navigator == null ? null : navigator.candidates(scratch, query, scope, depth, effort.ef());
+    if (walked != null) {
+      rescore(walked, estimator, depth, floor, best);
+      return best.drain();
     }
-    GraphWalker walker = WALKERS.get();
-    int start = walker.descend(layers, 0, estimator, nodes);
-    boolean finished =
-        walker.walk(
-            layers.layers().getFirst(),
-            start,
-            ef,
-            estimator,
-            share == 1 ? null : scope.nodes(),
-            nodes,
-            2 * scanCost);
-    // Far fewer visible nodes here than elsewhere: the nearest ones lie in no clear direction.
-    if (!finished || walker.visibleShareMet() < share / 2) {
-      return null;
-    }
-    long[] found = walker.results();
-    return found.length == ef ? found : null;
-  }
-
-  private long[] scan(Estimator estimator, int count) {
-    TopScores best = new TopScores(count, scope.nodeCount());
-    long[] words = scope.nodes().getBits();
-    for (int index = 0; index < words.length; index++) {
-      for (long word = words[index]; word != 0; word &= word - 1) {
-        int node = index << 6 | Long.numberOfTrailingZeros(word);
-        best.offer(estimator.estimate(node), node);
+    // Among near copies the codes cannot tell which are best, so a scan widens until they can.
+    for (long count = 2L * depth + FEW_NODES; count < scope.nodeCount(); count *= 16) {
+      boolean conclusive = rescore(scratch.scan.best(estimator, scope, (int) count), estimator, depth, floor, best);
+      if (conclusive) {
+        return best.drain();
       }
+      best = new TopScores(depth, scope.chunkCount());
+    }
+    return exact(best);
+  }
+
+  private long[] exact(TopScores best) {
+    for (int node = Bitmaps.next(scope.nodes(), 0); node != NO_MORE_DOCS; node = Bitmaps.next(scope.nodes(), node + 1)) {
+      offer(best, node, vectors.closeness(query, node, lanes));
     }
     return best.drain();
   }
 
   /**
    * Goes down the candidates until the errors seen so far could not lift the next into the results.
+   * Returns false if they ran out first.
    */
-  private long[] rescore(long[] candidates, Estimator estimator, int depth) {
-    TopScores best = new TopScores(depth, scope.chunkCount());
+  private boolean rescore(long[] candidates, Estimator estimator, int depth, float floor, TopScores best) {
     double squaredErrors = 0;
     for (int i = 0; i < candidates.length; i++) {
       float estimate = TopScores.score(candidates[i]) + estimator.constant();
-      if (i > depth
-          && vectors.similarity(estimate + ERROR_MARGIN * (float) Math.sqrt(squaredErrors / i))
-              < best.floor()) {
-        break;
+      if (i >= LEAST_RESCORED && vectors.similarity(estimate + ERROR_MARGIN * (float) Math.sqrt(squaredErrors / i)) < Math.max(floor, best.floor())) {
+        return true;
+      }
+      for (int ahead = i; i % 3 == 0 && ahead < Math.min(i + 3, candidates.length); ahead++) {
+        // Stored only to keep the compiler from dropping the reads.
+        lanes[0] += vectors.touch(TopScores.number(candidates[ahead]));
       }
       int node = TopScores.number(candidates[i]);
-      float closeness = vectors.closeness(query, node, scratch);
+      float closeness = vectors.closeness(query, node, lanes);
       squaredErrors += (double) (closeness - estimate) * (closeness - estimate);
       offer(best, node, closeness);
     }
-    return best.drain();
+    return false;
   }
 
   private void offer(TopScores best, int node, float closeness) {

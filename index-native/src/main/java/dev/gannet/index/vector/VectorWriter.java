@@ -22,25 +22,25 @@ import org.jspecify.annotations.Nullable;
  * codebook     each dimension's mean, then each one's step (4 each)
  * codes        each node's 4-bit codes, padded to 64 bytes; see {@link Kernels}
  * factors      each node's scale and bias (4 each); see {@link Codebook}
- * entry        the node at which walks start (4)
+ * graph        the node at which walks start, and the {@link Calibration measured} ef (4 each)
  * layer.N      each member's 32 neighbours (4 each), -1 where unused
  * members.N    the nodes on layer N in rising order (4 each); absent for layer 0, which has all
  * </pre>
  */
 public final class VectorWriter {
   /** Below this, scanning every code is about as quick as a walk. */
-  static final int SMALLEST_GRAPH = 8192;
+  static final int SMALLEST_GRAPH = 4096;
 
   static final String VECTORS = "vectors";
   static final String CHUNK_NODES = "chunk_nodes";
   static final String CODEBOOK = "codebook";
   static final String CODES = "codes";
   static final String FACTORS = "factors";
-  static final String ENTRY = "entry";
+  static final String GRAPH = "graph";
   static final String LAYER = "layer.";
   static final String MEMBERS = "members.";
 
-  private static final long GRAPH_SEED = 1;
+  
 
   private VectorWriter() {}
 
@@ -49,8 +49,7 @@ public final class VectorWriter {
       SegmentFileWriter out,
       List<float[]> chunkVectors,
       int dimensions,
-      Metric metric,
-      BuildControl control)
+      Metric metric, @Nullable Ancestor ancestor, BuildControl control)
       throws IOException {
     int[] chunkNodes = new int[chunkVectors.size()];
     Extent distinct =
@@ -64,13 +63,15 @@ public final class VectorWriter {
       out.section(
           CODEBOOK,
           () -> {
-            out.putFloats(codes.codebook().mean());
-            out.putFloats(codes.codebook().steps());
+            out.putFloats(codes.codebook.mean());
+            out.putFloats(codes.codebook.steps());
           });
-      out.section(CODES, codes.rows());
-      out.section(FACTORS, codes.factors());
+      out.section(CODES, codes.rows);
+      out.section(FACTORS, codes.factors);
       if (vectors.size() >= SMALLEST_GRAPH) {
-        writeGraph(out, GraphBuilder.build(vectors, codes, GRAPH_SEED, arena, control));
+        Inheritance inherited = ancestor == null ? null : ancestor.inheritance(chunkNodes);
+ Graph graph = GraphBuilder.build(vectors, codes, inherited, arena, control);
+ writeGraph(out, graph, new Navigator(graph, null, 0).calibrated(vectors, codes, control).effort());
       }
     }
   }
@@ -100,8 +101,7 @@ public final class VectorWriter {
     return Long.hashCode(hash);
   }
 
-  private static void writeGraph(SegmentFileWriter out, Graph graph) throws IOException {
-    out.intSection(ENTRY, new int[] {graph.entry()});
+  private static void writeGraph(SegmentFileWriter out, Graph graph, int effort) throws IOException { out.intSection(GRAPH, new int[] {graph.entry(), effort});
     for (int level = 0; level < graph.layers().size(); level++) {
       Layer layer = graph.layers().get(level);
       out.section(LAYER + level, layer.rows());

@@ -1,5 +1,7 @@
 package dev.gannet.index.compaction;
 
+import java.util.stream.Stream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -17,9 +19,9 @@ class MergePolicyTest {
     for (int write = 0; write < 20_000; write++) {
       segments.add(new MergePolicy.Size(1 + random.nextInt(100), 0, false));
       added += segments.getLast().live();
-      for (var chosen = MergePolicy.choose(segments, size -> size);
+      for (var chosen = MergePolicy.choose(segments, size -> size, false);
           !chosen.isEmpty();
-          chosen = MergePolicy.choose(segments, size -> size)) {
+          chosen = MergePolicy.choose(segments, size -> size, false)) {
         chosen.forEach(segments::remove);
         segments.add(
             new MergePolicy.Size(chosen.stream().mapToInt(MergePolicy.Size::live).sum(), 0, false));
@@ -34,7 +36,16 @@ class MergePolicyTest {
   void mergingStopsAtTheCapUnlessASegmentIsMostlyGarbage() {
     MergePolicy.Size large = new MergePolicy.Size(MergePolicy.LARGEST_SEGMENT / 2, 0, false);
     MergePolicy.Size wasteful = new MergePolicy.Size(5000, 5000, false);
-    assertThat(MergePolicy.choose(List.of(large, large, large, large, wasteful), size -> size))
+    assertThat(MergePolicy.choose(List.of(large, large, large, large, wasteful), size -> size, false))
         .containsExactly(wasteful);
+  }
+
+
+  @Test
+  void whenWritesPauseEverySegmentDwarfsTheSmallerOnes() {
+    List<MergePolicy.Size> segments = Stream.of(1, 3, 50, 5000, 200_000).map(size -> new MergePolicy.Size(size, 0, false)).toList();
+    assertThat(MergePolicy.choose(segments, size -> size, false)).isEmpty();
+    assertThat(MergePolicy.choose(segments, size -> size, true)).isEqualTo(segments.subList(0, 3));
+    assertThat(MergePolicy.choose(segments.subList(2, 5), size -> size, true)).isEmpty();
   }
 }

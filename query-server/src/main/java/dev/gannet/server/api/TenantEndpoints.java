@@ -90,12 +90,12 @@ final class TenantEndpoints {
     return call.tenant(call.pathPart("tenant"));
   }
 
-  private static Reply describe(TenantHead head) {
+  private Reply describe(TenantHead head) { boolean optimizing = tenants.isOptimizing(head);
     return Reply.ok(
         out -> {
           out.writeStringProperty("tenant", head.tenant());
           out.writeNumberProperty("version", head.version());
-          out.writeBooleanProperty("accepts_vectors", head.acceptsVectors());
+          out.writeBooleanProperty("accepts_vectors", head.acceptsVectors()); out.writeBooleanProperty("optimizing", optimizing);
           Generation generation = head.generation();
           if (generation == null) {
             out.writeNullProperty("embedding");

@@ -1,4 +1,4 @@
-package dev.gannet.benchmarks.ann;
+package dev.gannet.benchmarks.data;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
@@ -17,10 +17,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The usual file of ANN benchmarks: for each vector, its length and its floats, little-endian. */
-final class Fvecs {
+public final class Fvecs {
   private Fvecs() {}
 
-  static float[][] read(Path file) throws IOException {
+  public static float[][] read(Path file) throws IOException {
     List<float[]> vectors = new ArrayList<>();
     try (InputStream in = new BufferedInputStream(Files.newInputStream(file), 1 << 20)) {
       for (byte[] header = in.readNBytes(Integer.BYTES);
@@ -50,7 +50,7 @@ final class Fvecs {
     return vectors.toArray(float[][]::new);
   }
 
-  static void write(Path file, List<float[]> vectors) throws IOException {
+  public static void write(Path file, List<float[]> vectors) throws IOException {
     Path draft = file.resolveSibling(file.getFileName() + ".draft");
     try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(draft), 1 << 20)) {
       for (float[] vector : vectors) {

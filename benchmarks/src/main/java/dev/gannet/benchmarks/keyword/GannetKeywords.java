@@ -1,0 +1,30 @@
+package dev.gannet.benchmarks.keyword;
+
+import dev.gannet.benchmarks.data.Corpus;
+import dev.gannet.core.access.Principals;
+import dev.gannet.core.index.IndexSnapshot;
+import dev.gannet.core.index.Retrieval;
+import java.util.IdentityHashMap;
+import java.util.List;
+
+/** Gannet's keyword search on a snapshot, as the server runs it after the version check. */
+final class GannetKeywords implements KeywordEngine {
+  private final IndexSnapshot snapshot;
+  private final IdentityHashMap<Corpus.Reader, Principals> principals = new IdentityHashMap<>();
+
+  GannetKeywords(IndexSnapshot snapshot) {
+    this.snapshot = snapshot;
+  }
+
+  @Override
+  public int[] search(String query, Corpus.Reader reader, boolean fetch) {
+    Retrieval retrieval = snapshot.retrieve(principals.computeIfAbsent(reader, _ -> Principals.of(null, reader.groups())), null, query, null);
+    List<Retrieval.Match> matches = retrieval.byKeywords(K);
+    int[] found = new int[matches.size()];
+    for (int i = 0; i < found.length; i++) {
+      long chunk = matches.get(i).chunk();
+      found[i] = fetch ? Integer.parseInt(retrieval.passage(chunk).documentId()) : (int) chunk;
+    }
+    return found;
+  }
+}

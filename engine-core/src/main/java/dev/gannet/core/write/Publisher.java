@@ -1,0 +1,62 @@
+package dev.gannet.core.write;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+
+import dev.gannet.core.catalog.DocumentCatalog;
+import dev.gannet.core.catalog.Publication;
+import dev.gannet.core.index.SearchIndex;
+import java.util.OptionalLong;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Supplier;
+import static java.util.Objects.requireNonNull;
+
+/** Stages and commits one tenant's proposals on this node. Every method blocks. */
+final class Publisher {
+  private final DocumentCatalog catalog;
+  private final SearchIndex index;
+  private final ReentrantReadWriteLock turn = new ReentrantReadWriteLock();
+
+  // Apart, so that a revocation or a deletion never waits for a segment to be built.
+  private final GroupCommit withContent = new GroupCommit(this::stageAndCommit);
+  private final GroupCommit withoutContent = new GroupCommit(this::stageAndCommit);
+
+  Publisher(DocumentCatalog catalog, SearchIndex index) {
+    this.catalog = catalog;
+    this.index = index;
+  }
+
+  /** The active version, or empty if a row that the plan relied on has changed. */
+  OptionalLong publish(Proposal proposal) {
+    if (turn.isWriteLockedByCurrentThread()) {
+      return stageAndCommit(proposal);
+    }
+    return (proposal.documents().isEmpty() ? withoutContent : withContent).commit(proposal);
+  }
+
+  /** Runs {@code work} while this node's other commits to the tenant wait. */
+  <T> T alone(Supplier<T> work) {
+    turn.writeLock().lock();
+    try {
+      return work.get();
+    } finally {
+      turn.writeLock().unlock();
+    }
+  }
+
+  private OptionalLong stageAndCommit(Proposal proposal) {
+    String tenant = proposal.basis().tenant();
+    String staged = proposal.documents().isEmpty() ? null : index.stage(tenant, requireNonNull(proposal.basis().generation()), proposal.documents());
+    OptionalLong version = OptionalLong.empty();
+    turn.readLock().lock();
+    try {
+      version = catalog.publish(new Publication(proposal.basis(), proposal.changes(), staged));
+      return version;
+    } finally {
+      turn.readLock().unlock();
+      if (version.isPresent()) {
+        index.changed(tenant);
+      } else if (staged != null) {
+        index.discard(staged);
+      }
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package dev.gannet.index.compaction;
+
+import dev.gannet.core.catalog.Manifest;
+import dev.gannet.core.catalog.SegmentCatalog;
+import dev.gannet.core.index.IndexedDocument;
+import dev.gannet.core.tenant.TenantHead;
+import dev.gannet.index.format.BuildControl;
+import dev.gannet.index.segment.DocumentTable;
+import dev.gannet.index.segment.LazyList;
+import dev.gannet.index.segment.SegmentStore;
+import dev.gannet.index.snapshot.DocumentCursor;
+import dev.gannet.index.snapshot.SegmentView;
+import dev.gannet.index.vector.Ancestor;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import static java.util.Objects.requireNonNull;
+
+/** Copies the live documents of some segments of one snapshot into one, and swaps it in. */
+final class Merge {
+  private final TenantHead head;
+  private final List<SegmentView> views;
+  private final List<DocumentCursor.Position> order = new ArrayList<>();
+
+  Merge(TenantHead head, List<SegmentView> views) {
+    this.head = head;
+    this.views = views;
+    for (DocumentCursor cursor = new DocumentCursor(views, ""); cursor.hasNext(); ) {
+      order.add(cursor.next());
+    }
+  }
+
+  static List<String> names(List<SegmentView> views) {
+    return views.stream().map(view -> view.segment().name()).toList();
+  }
+
+  void run(SegmentCatalog catalog, SegmentStore store, BuildControl control) {
+    if (order.isEmpty()) {
+      catalog.replace(head.tenant(), names(views), null);
+      return;
+    }
+    List<IndexedDocument> documents = new LazyList<>(order.size(), i -> views.get(order.get(i).view()).export(order.get(i).document()));
+    String name = store.build(head.tenant(), requireNonNull(head.generation()), documents, ancestor(), control);
+    boolean replaced = false;
+    try {
+      replaced = catalog.replace(head.tenant(), names(views), new Manifest.Entry(name, head.version()));
+    } finally {
+      if (!replaced) {
+        store.discard(name);
+      }
+    }
+  }
+
+  private Ancestor ancestor() {
+    SegmentView largest = Collections.max(views, Comparator.comparingInt(SegmentView::liveChunkCount));
+    int place = views.indexOf(largest);
+    int[] newChunks = new int[largest.segment().table().chunkCount()];
+    Arrays.fill(newChunks, -1);
+    int next = 0;
+    for (DocumentCursor.Position at : order) {
+      DocumentTable table = views.get(at.view()).segment().table();
+      for (int chunk = table.firstChunk(at.document()); chunk < table.endChunk(at.document()); chunk++, next++) {
+        if (at.view() == place) {
+          newChunks[chunk] = next;
+        }
+      }
+    }
+    return new Ancestor(largest.segment().vectors(), newChunks);
+  }
+}
