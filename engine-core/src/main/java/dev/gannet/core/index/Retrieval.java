@@ -22,10 +22,11 @@ public interface Retrieval {
 
   List<Match> byVector(int depth, Effort effort);
 
-  /** Each chunk's BM25 score, or 0 if it has none of the words. */
+  /** Each chunk's BM25 score, or 0 if it has none of the words. The handles must rise. */
   float[] keywordScores(long[] chunks);
 
-  float[] similarities(long[] chunks);
+  /** The handles must rise. */
+ float[] similarities(long[] chunks);
 
   /** Orders chunks by document id, then by position in the document. */
   int compareIds(long chunk, long other);

@@ -1,5 +1,7 @@
 package dev.gannet.core.search;
 
+import java.util.Arrays;
+
 /** How the keyword and vector searches are weighed against each other. */
 public enum Fusion {
   /** Adds both scores, each standardised over the first block of candidates. */
@@ -24,7 +26,10 @@ public enum Fusion {
     };
   }
 
-  private static Share standardised(float[] scores) {
+  private static Share standardised(float[] inAnyOrder) {
+ // Their order follows the segments, and must not show in a rounded sum.
+ float[] scores = inAnyOrder.clone();
+ Arrays.sort(scores);
     double sum = 0;
     for (float score : scores) {
       sum += score;

@@ -1,5 +1,7 @@
 package dev.gannet.core.search;
 
+import java.util.Arrays;
+
 import dev.gannet.core.index.Retrieval;
 import dev.gannet.core.index.Retrieval.Match;
 import dev.gannet.core.search.SearchRequest.Mode;
@@ -10,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,33 @@ public final class Ranking {
  public record Ranked(long chunk, Scores scores) {}
 
   private record Shares(Fusion.Share keyword, Fusion.Share vector) {}
+
+  /** One search's view of a block. A rank counts from 1, and is 0 for a chunk that it did not return. */
+  private record Side(float[] scores, int[] ranks) {
+    static Side of(long[] chunks, List<Match> returned, Function<long[], float[]> scoreOthers) {
+      Side side = new Side(new float[chunks.length], new int[chunks.length]);
+      for (int rank = 0; rank < returned.size(); rank++) {
+        int at = Arrays.binarySearch(chunks, returned.get(rank).chunk());
+        if (at >= 0) {
+          side.scores[at] = returned.get(rank).score();
+          side.ranks[at] = rank + 1;
+        }
+      }
+      long[] others = new long[chunks.length];
+      int count = 0;
+      for (int i = 0; i < chunks.length; i++) {
+        others[count] = chunks[i];
+        count += side.ranks[i] == 0 ? 1 : 0;
+      }
+      float[] scored = scoreOthers.apply(Arrays.copyOf(others, count));
+      for (int i = 0, next = 0; next < count; i++) {
+        if (side.ranks[i] == 0) {
+          side.scores[i] = scored[next++];
+        }
+      }
+      return side;
+    }
+  }
 
   private final Retrieval retrieval;
   private final SearchRequest request;
@@ -94,21 +122,13 @@ public final class Ranking {
 
   /** Gives every new candidate of either search both scores, and orders them by the fused one. */
   private List<Ranked> fuse(List<Match> keyword, List<Match> vector) {
-    long[] chunks =
-        Stream.concat(keyword.stream(), vector.stream())
-            .mapToLong(Match::chunk)
-            .filter(seen::add)
-            .toArray();
-    Map<Long, Integer> keywordRanks = ranks(keyword);
-    Map<Long, Integer> vectorRanks = ranks(vector);
-    float[] keywordScores = retrieval.keywordScores(chunks);
-    float[] similarities = new float[chunks.length];
-    for (int i = 0; i < chunks.length; i++) {
-      Integer rank = vectorRanks.get(chunks[i]);
-      similarities[i] =
-          rank == null ? retrieval.similarities(new long[] {chunks[i]})[0] : vector.get(rank - 1).score();
-    }
+    long[] chunks = unseenOfEither(keyword, vector);
+    Side byWords = Side.of(chunks, keyword, retrieval::keywordScores);
+    Side byVector = Side.of(chunks, vector, retrieval::similarities);
+    float[] keywordScores = byWords.scores();
+    float[] similarities = byVector.scores();
     if (shares == null) {
+ 
       shares =
           new Shares(
               request.fusion().fittedTo(keywordScores), request.fusion().fittedTo(similarities));
@@ -116,9 +136,9 @@ public final class Ranking {
     List<Ranked> block = new ArrayList<>(chunks.length);
     for (int i = 0; i < chunks.length; i++) {
       float keywordPart =
-          shares.keyword().of(keywordScores[i], keywordRanks.getOrDefault(chunks[i], 0));
+          shares.keyword().of(keywordScores[i], byWords.ranks()[i]);
       float vectorPart =
-          shares.vector().of(similarities[i], vectorRanks.getOrDefault(chunks[i], 0));
+          shares.vector().of(similarities[i], byVector.ranks()[i]);
       block.add(
           new Ranked(
               chunks[i],
@@ -137,12 +157,18 @@ public final class Ranking {
     return block;
   }
 
-  private static Map<Long, Integer> ranks(List<Match> matches) {
-    Map<Long, Integer> ranks = HashMap.newHashMap(matches.size());
-    for (Match match : matches) {
-      ranks.put(match.chunk(), ranks.size() + 1);
+  /** In rising order. */
+  private long[] unseenOfEither(List<Match> keyword, List<Match> vector) {
+    long[] chunks = new long[keyword.size() + vector.size()];
+    int count = 0;
+    for (List<Match> matches : List.of(keyword, vector)) {
+      for (Match match : matches) {
+        chunks[count] = match.chunk();
+        count += seen.add(match.chunk()) ? 1 : 0;
+      }
     }
-    return ranks;
+    Arrays.sort(chunks, 0, count);
+    return Arrays.copyOf(chunks, count);
   }
 
   private void append(List<Ranked> block) {

@@ -20,6 +20,7 @@ public final class LexicalIndex implements Closeable {
   private final SectionDirectory directory;
   private final DirectoryReader reader;
   private final LeafReader leaf;
+ private final byte[] norms;
 
   public LexicalIndex(SegmentFile file) throws IOException {
     directory = new SectionDirectory(file);
@@ -30,6 +31,9 @@ public final class LexicalIndex implements Closeable {
       throw e;
     }
     leaf = reader.leaves().getFirst().reader();
+ norms = new byte[chunkCount()];
+ NumericDocValues stored = leaf.getNormValues(LexicalWriter.TEXT);
+ for (int chunk = 0; stored != null && chunk < norms.length; chunk++) { norms[chunk] = stored.advanceExact(chunk) ? (byte) stored.longValue() : 0; }
   }
 
   public int chunkCount() {
@@ -37,18 +41,20 @@ public final class LexicalIndex implements Closeable {
   }
 
   /** The sum of these chunks' lengths, as BM25 knows them. */
-  public long lengthOf(FixedBitSet chunks) throws IOException {
-    NumericDocValues norms = leaf.getNormValues(LexicalWriter.TEXT);
+  public long lengthOf(FixedBitSet chunks) {
     long total = 0;
     for (int chunk = Bitmaps.next(chunks, 0);
-        norms != null && chunk != NO_MORE_DOCS;
+        chunk != NO_MORE_DOCS;
         chunk = Bitmaps.next(chunks, chunk + 1)) {
-      total += norms.advanceExact(chunk) ? SmallFloat.byte4ToInt((byte) norms.longValue()) : 0;
+      total += SmallFloat.byte4ToInt(norms[chunk]);
     }
     return total;
   }
 
-  LeafReader leaf() {
+  /** Each chunk's length, in Lucene's one-byte code. */
+ byte[] norms() { return norms; }
+
+ LeafReader leaf() {
     return leaf;
   }
 

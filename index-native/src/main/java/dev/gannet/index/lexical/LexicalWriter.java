@@ -101,7 +101,8 @@ public final class LexicalWriter {
           ofRun = chunk.metadata();
         }
       }
-      writer.addDocument(List.of());
+      // With a length of its own, or Lucene would store all lengths in its slow sparse form.
+ writer.addDocument(List.of(new Field(TEXT, "", TEXT_TYPE)));
       writer.forceMerge(1);
       writer.commit();
     }

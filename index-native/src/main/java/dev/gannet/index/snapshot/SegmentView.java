@@ -70,7 +70,7 @@ public final class SegmentView {
         new Object(),
         Bitmaps.full(segment.table().documentCount()),
         segment.vectors().scope(chunks),
-        Mapped.read(() -> segment.lexical().lengthOf(chunks)),
+        segment.lexical().lengthOf(chunks),
         Map.of());
   }
 
@@ -111,7 +111,7 @@ public final class SegmentView {
         segmentToken,
         documents,
         removed.isEmpty() ? live : segment.vectors().scope(chunks),
-        liveLength - Mapped.read(() -> segment.lexical().lengthOf(lost)),
+        liveLength - segment.lexical().lengthOf(lost),
         changed);
   }
 

@@ -1,5 +1,7 @@
 package dev.gannet.index.snapshot;
 
+import java.util.function.BiFunction;
+
 import dev.gannet.core.access.Principals;
 import dev.gannet.core.filter.Filter;
 import dev.gannet.core.index.Passage;
@@ -112,35 +114,29 @@ final class SnapshotRetrieval implements Retrieval {
 
   @Override
   public float[] keywordScores(long[] chunks) {
-    // Postings only go forwards, so each segment's chunks are scored in order.
-    long[] sorted = chunks.clone();
-    Arrays.sort(sorted);
-    float[] sortedScores = new float[sorted.length];
-    for (int from = 0, to = 0; from < sorted.length; from = to) {
-      int part = part(sorted[from]);
-      while (to < sorted.length && part(sorted[to]) == part) {
-        to++;
-      }
-      int[] numbers = Arrays.stream(sorted, from, to).mapToInt(SnapshotRetrieval::number).toArray();
-      System.arraycopy(
-          Mapped.read(() -> keywordSearches.get(part).scores(numbers)),
-          0,
-          sortedScores,
-          from,
-          numbers.length);
-    }
-    float[] scores = new float[chunks.length];
-    for (int i = 0; i < scores.length; i++) {
-      scores[i] = sortedScores[Arrays.binarySearch(sorted, chunks[i])];
-    }
-    return scores;
+    return bySegment(chunks, (part, numbers) -> Mapped.read(() -> keywordSearches.get(part).scores(numbers)));
   }
 
   @Override
   public float[] similarities(long[] chunks) {
- float[] similarities = new float[chunks.length];
- for (int i = 0; i < chunks.length; i++) { similarities[i] = vectorSearches.get(part(chunks[i])).similarity(number(chunks[i])); }
- return similarities; }
+    return bySegment(chunks, (part, numbers) -> vectorSearches.get(part).similarities(numbers));
+  }
+
+  private static float[] bySegment(long[] chunks, BiFunction<Integer, int[], float[]> scorer) {
+    float[] scores = new float[chunks.length];
+    for (int from = 0, to = 0; from < chunks.length; from = to) {
+      int part = part(chunks[from]);
+      while (to < chunks.length && part(chunks[to]) == part) {
+        to++;
+      }
+      int[] numbers = new int[to - from];
+      for (int i = 0; i < numbers.length; i++) {
+        numbers[i] = number(chunks[from + i]);
+      }
+      System.arraycopy(scorer.apply(part, numbers), 0, scores, from, numbers.length);
+    }
+    return scores;
+  }
 
   @Override
   public int compareIds(long chunk, long other) {

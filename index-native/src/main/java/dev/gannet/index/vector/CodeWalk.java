@@ -25,13 +25,13 @@ final class CodeWalk implements Walk {
   @SuppressWarnings("UnusedVariable")
   private int touched;
 
-  /** Greedily, from the top down through layer {@code lowest}. Never ends on the avoided node. */
-  int descend(Graph graph, int lowest, Estimator estimator, Route route) {
+  /** Greedily, down the upper layers that have at most {@code largest} nodes. */
+  int descend(Graph graph, int largest, Estimator estimator, Route route) {
     begin(route);
     int nearest = graph.entry();
     float best = estimate(nearest, estimator);
     visited.add(nearest);
-    for (int level = graph.layers().size() - 1; level >= lowest; level--) {
+    for (int level = graph.layers().size() - 1; level > 0 && graph.layers().get(level).size() <= largest; level--) {
       Layer layer = graph.layers().get(level);
       for (int previous = Layer.NO_NODE; nearest != previous; ) {
         previous = nearest;

@@ -87,9 +87,9 @@ final class EdgeBuilder {
     Arrays.fill(picks, 0);
     for (int edge = 0; edge < Layer.WIDTH; edge++) {
       int neighbour = neighbours[edge];
-      if (edge % 2 == 0) {
+      if (edge % 4 == 0) {
         // Stored only to keep the compiler from dropping the reads.
-        sums[0] = Raw.touch(rotatedAt(neighbour), length * Float.BYTES) + Raw.touch(rotatedAt(neighbours[edge + 1]), length * Float.BYTES);
+        sums[0] = Raw.touchRows(rotated, length * Float.BYTES, neighbours, edge, edge + 4);
       }
       EdgeKernels.BEST.describeStep(rotatedAt(node), rotatedAt(neighbour), signs, sums);
       // Scaled so that the estimate is exact along the step itself, as in RaBitQ.

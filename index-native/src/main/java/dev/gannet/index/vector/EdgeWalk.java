@@ -11,7 +11,7 @@ final class EdgeWalk implements Walk {
   static final int COST_OF_HOP = 32;
 
   /** Rows fetched together, so that their cache misses overlap. */
-  private static final int ABREAST = Integer.getInteger("abreast", 2);
+  private static final int ABREAST = 4;
 
   private final EdgeEstimator edgeEstimator = new EdgeEstimator();
   private final Frontier reached = new Frontier();
@@ -48,7 +48,9 @@ final class EdgeWalk implements Walk {
       hop(edges, from, to, estimator, route);
       from = to;
       float floor = reached.scoreAt(route.ef() - 1);
-      for (int node; visited.count() < to + ABREAST && (node = leads.take(floor, visited)) != Layer.NO_NODE; ) {
+      // Until it is near, each hop finds better leads than the last, and others would be wasted.
+ int abreast = Math.min(ABREAST, 1 + to / 2);
+ for (int node; visited.count() < to + abreast && (node = leads.take(floor, visited)) != Layer.NO_NODE; ) {
         visited.add(node);
       }
     }
@@ -57,10 +59,7 @@ final class EdgeWalk implements Walk {
 
   private void hop(Edges edges, int from, int to, Estimator estimator, Route route) {
     int[] nodes = visited.order();
-    for (int i = from; i < to; i++) {
-      touched += Raw.touch(edges.row(nodes[i]), edges.rowBytes());
-    }
-    estimator.estimate(nodes, from, to, closeness);
+    touched += estimator.touch(nodes, from, to) + Raw.touchRows(edges.rows().address(), edges.rowBytes(), nodes, from, to); estimator.estimateCached(nodes, from, to, closeness);
     for (int i = from; i < to; i++) {
       leads.add(edges.row(nodes[i]), closeness[i - from], edgeEstimator);
       if (!route.hides(nodes[i]) && nodes[i] != route.avoided()) {

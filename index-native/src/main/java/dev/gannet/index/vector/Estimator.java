@@ -9,7 +9,7 @@ final class Estimator {
 
   
   private final float[] scratch = new float[Kernels.SCRATCH];
-  private int dimensions; private short[] weights = new short[0]; private int[] sums = new int[0]; private long[] factorPairs = new long[0];
+  private int dimensions; private short[] weights = new short[0]; private int[] sums = new int[0]; 
   private float[] scaled = new float[0];
   private long rows;
   private long factors;
@@ -39,22 +39,19 @@ final class Estimator {
   /** Each node's closeness less {@link #constant}, which would only cost precision. */
   void estimate(int[] nodes, int from, int to, float[] into) {
     // Stored only to keep the compiler from dropping the reads.
-    scratch[0] = Raw.touchRows(rows, rowBytes, nodes, from, to);
+    scratch[0] = touch(nodes, from, to);
     estimateCached(nodes, from, to, into);
   }
 
-  /** The same for nodes that were estimated a moment ago. */
+  /** The same for nodes that were touched or estimated a moment ago. */
   void estimateCached(int[] nodes, int from, int to, float[] into) {
     if (sums.length < to - from) {
-      sums = new int[to - from]; factorPairs = new long[sums.length];
-    }
-    // First, so that these misses overlap with those of the codes.
-    for (int i = from; i < to; i++) {
-      factorPairs[i - from] = Raw.MEMORY.get(Layouts.LONG, factors + (long) nodes[i] * Codes.FACTOR_BYTES);
+      sums = new int[to - from]; 
     }
     Kernels.BEST.dotCodes(weights, rows, nodes, from, to, sums);
-    for (int i = 0; i < to - from; i++) {
-      into[i] = Float.intBitsToFloat((int) factorPairs[i]) * unit * (sums[i] - middle) + biasWeight * Float.intBitsToFloat((int) (factorPairs[i] >> 32));
+    for (int i = from; i < to; i++) {
+      long both = Raw.MEMORY.get(Layouts.LONG, factors + (long) nodes[i] * Codes.FACTOR_BYTES);
+      into[i - from] = Float.intBitsToFloat((int) both) * unit * (sums[i - from] - middle) + biasWeight * Float.intBitsToFloat((int) (both >> 32));
     }
   }
 
@@ -63,4 +60,14 @@ final class Estimator {
   }
 
   
+
+
+  /** See {@link Raw#touchRows}. */
+  int touch(int[] nodes, int from, int to) {
+    int sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += Raw.getInt(factors + (long) nodes[i] * Codes.FACTOR_BYTES);
+    }
+    return sum + Raw.touchRows(rows, rowBytes, nodes, from, to);
+  }
 }

@@ -26,9 +26,8 @@ record FullVectors(MemorySegment values, int dimensions, Metric metric) {
     return (metric == Metric.L2 ? (float) -Math.sqrt(Math.max(0, -2.0 * closeness)) : closeness) + 0f;
   }
 
-  int touch(int node) {
-    return Raw.touch(values.address() + offset(node), dimensions * Float.BYTES);
-  }
+  /** Starts the slow part of reading a mapped vector: finding its page. */
+ int touch(int node) { return Raw.getInt(values.address() + offset(node)); }
 
   private long offset(int node) {
     return (long) node * dimensions * Float.BYTES;

@@ -19,13 +19,13 @@ import org.jspecify.annotations.Nullable;
  * sample, so the upper layers are copies of the graph as it grew.
  */
 final class GraphBuilder {
-  private static final int CANDIDATES = Integer.getInteger("efc", 96);
+  private static final int CANDIDATES = 96;
 
   /** Each layer has this many times fewer nodes than the one below. */
   private static final int LAYER_RATIO = 16;
 
   /** Rows have room to spare while building, so that not every new link needs a pruning. */
-  private static final int DRAFT_WIDTH = Integer.getInteger("draft", 48);
+  private static final int DRAFT_WIDTH = 48;
 
   /** A batch's nodes cannot find each other, so it stays this many times smaller than the graph. */
   private static final int BATCH_RATIO = 64;
@@ -128,7 +128,7 @@ final class GraphBuilder {
     private long[] near(int node) {
       Estimator estimator = pruner.aimAt(node);
       Route route = Route.open(nodes, CANDIDATES, node);
-      walk.walk(graph.bottom(), walk.descend(graph, 1, estimator, route), estimator, route);
+      walk.walk(graph.bottom(), walk.descend(graph, Integer.MAX_VALUE, estimator, route), estimator, route);
       return walk.results();
     }
 

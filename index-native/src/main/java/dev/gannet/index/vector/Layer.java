@@ -20,7 +20,9 @@ record Layer(int @Nullable [] members, MemorySegment rows, int width) {
     return new Layer(members, HotMemory.allocate((long) size * width * Integer.BYTES, arena).fill((byte) NO_NODE), width);
   }
 
-  long row(int node) {
+  int size() { return (int) (rows.byteSize() / Integer.BYTES / width); }
+
+ long row(int node) {
     return rows.address() + (long) (members == null ? node : Arrays.binarySearch(members, node)) * width * Integer.BYTES;
   }
 

@@ -18,9 +18,10 @@ record Navigator(Graph graph, @Nullable Edges edges, int effort) {
   private static final int TWO_HOP_COST = 2 * CODE_WALK_COST;
 
   /** With fewer visible, two hops reach too few of them to keep the graph connected. */
-  private static final double LEAST_TWO_HOP_SHARE = Double.parseDouble(System.getProperty("twohop", "0.08"));
+  private static final double LEAST_TWO_HOP_SHARE = 0.08;
 
-  private static final int EDGE_ENTRY_LAYER = Integer.getInteger("lowest", 3);
+  /** A hop over edges is so cheap that only the layers which stay in the cache are worth descending. */
+ private static final int LARGEST_LAYER_ABOVE_EDGES = 256;
 
   /** The same graph with its effort measured. */
   Navigator calibrated(FullVectors vectors, Codes codes, BuildControl control) {
@@ -60,7 +61,7 @@ record Navigator(Graph graph, @Nullable Edges edges, int effort) {
   }
 
   private long @Nullable [] walk(Scratch scratch, float[] query, Route route, double share, int depth) {
-    int start = scratch.codeWalk.descend(graph, edges == null ? 1 : EDGE_ENTRY_LAYER, scratch.estimator, route);
+    int start = scratch.codeWalk.descend(graph, edges == null ? Integer.MAX_VALUE : LARGEST_LAYER_ABOVE_EDGES, scratch.estimator, route);
     boolean finished;
     if (edges != null) {
       finished = scratch.edgeWalk.walk(edges, start, query, scratch.estimator, route, depth);

@@ -26,7 +26,7 @@ final class Pruner {
 
   /** Aims the estimator at a node, until the next call of any method. */
   Estimator aimAt(int node) {
-    scores[0] = vectors.touch(node);
+    
     return estimator.aim(codes, vectors.copy(node, vector));
   }
 

@@ -43,14 +43,7 @@ final class Raw {
     return sum;
   }
 
-  /** The same for one longer stretch. */
-  static int touch(long address, int bytes) {
-    int sum = 0;
-    for (int line = 0; line < bytes; line += Layouts.CACHE_LINE) {
-      sum += MEMORY.get(ValueLayout.JAVA_BYTE, address + line);
-    }
-    return sum;
-  }
+  
 
   /** Aligned working space, freed when its owner is collected. */
   static MemorySegment scratch(int bytes) {

@@ -22,13 +22,9 @@ final class SimdKernels implements Kernels {
   private static final VectorSpecies<Short> HALF_SHORTS = VectorShape.forBitSize(Lanes.SHAPE.vectorBitSize() / 2).withLanes(short.class);
 
  /** Not a constant, or the compiler would unroll a loop that mostly runs three times. */
-  private final int step;
+ private final int step = SHORTS.length();
 
-  SimdKernels() {
-    step = SHORTS.length();
-  }
-
-  @Override
+ @Override
   public void dotCodes(short[] weights, long codes, int[] nodes, int from, int to, int[] sums) {
     int words = weights.length >> 2;
     for (int i = from; i < to; i++) {

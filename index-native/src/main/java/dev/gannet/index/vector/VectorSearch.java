@@ -1,5 +1,7 @@
 package dev.gannet.index.vector;
 
+import java.util.Objects;
+
 import dev.gannet.core.index.Retrieval;
 import dev.gannet.index.rank.Bitmaps;
 import dev.gannet.index.rank.Scope;
@@ -41,8 +43,15 @@ public final class VectorSearch {
     this.scope = scope;
   }
 
-  public float similarity(int chunk) {
-    return vectors.similarity(vectors.closeness(query, chunks.nodeOf(chunk), lanes));
+  public float[] similarities(int[] wanted) {
+    for (int chunk : wanted) {
+      lanes[0] += vectors.touch(chunks.nodeOf(Objects.checkIndex(chunk, chunks.chunkCount())));
+    }
+    float[] similarities = new float[wanted.length];
+    for (int i = 0; i < wanted.length; i++) {
+      similarities[i] = vectors.similarity(vectors.closeness(query, chunks.nodeOf(wanted[i]), lanes));
+    }
+    return similarities;
   }
 
   /**
@@ -85,16 +94,17 @@ public final class VectorSearch {
    * Returns false if they ran out first.
    */
   private boolean rescore(long[] candidates, Estimator estimator, int depth, float floor, TopScores best) {
+    for (int i = 0; i < Math.min(candidates.length, depth + LEAST_RESCORED / 2); i++) {
+      // Stored only to keep the compiler from dropping the reads.
+      lanes[0] += vectors.touch(TopScores.number(candidates[i]));
+    }
     double squaredErrors = 0;
     for (int i = 0; i < candidates.length; i++) {
       float estimate = TopScores.score(candidates[i]) + estimator.constant();
       if (i >= LEAST_RESCORED && vectors.similarity(estimate + ERROR_MARGIN * (float) Math.sqrt(squaredErrors / i)) < Math.max(floor, best.floor())) {
         return true;
       }
-      for (int ahead = i; i % 3 == 0 && ahead < Math.min(i + 3, candidates.length); ahead++) {
-        // Stored only to keep the compiler from dropping the reads.
-        lanes[0] += vectors.touch(TopScores.number(candidates[ahead]));
-      }
+      
       int node = TopScores.number(candidates[i]);
       float closeness = vectors.closeness(query, node, lanes);
       squaredErrors += (double) (closeness - estimate) * (closeness - estimate);
