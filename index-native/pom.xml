@@ -33,4 +33,34 @@
       <version>${lucene.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>kernels-at-128-bits</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <test>KernelsTest,VectorSearchTest#recallHolds*</test>
+              <argLine>"@${maven.multiModuleProjectDirectory}/.mvn/runtime.options" -XX:MaxVectorSize=16 -Dgannet.vectorBytes=16</argLine>
+            </configuration>
+          </execution>
+          <execution>
+            <id>kernels-at-256-bits</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <test>KernelsTest,VectorSearchTest#recallHolds*</test>
+              <argLine>"@${maven.multiModuleProjectDirectory}/.mvn/runtime.options" -XX:MaxVectorSize=32 -Dgannet.vectorBytes=32</argLine>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,14 +1,13 @@
 package dev.gannet.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.gannet.benchmarks.ann.AnnSuite;
 import dev.gannet.benchmarks.http.HttpSuite;
 import dev.gannet.benchmarks.http.IngestSuite;
 import dev.gannet.benchmarks.jmh.JmhSuite;
 import dev.gannet.benchmarks.keyword.KeywordSuite;
-
 import dev.gannet.cli.QuietJdkLogging;
-import static java.util.Objects.requireNonNull;
-
-import dev.gannet.benchmarks.ann.AnnSuite;
 import dev.gannet.core.error.GannetException;
 import java.io.IOException;
 import picocli.CommandLine;
@@ -21,16 +20,26 @@ import picocli.CommandLine.Command;
     scope = CommandLine.ScopeType.INHERIT,
     description = "Measure Gannet beside its peers.",
     synopsisSubcommandLabel = "SUITE",
-    subcommands = {AnnSuite.class, KeywordSuite.class, IngestSuite.class, HttpSuite.class, JmhSuite.class})
+    subcommands = {
+      AnnSuite.class,
+      KeywordSuite.class,
+      IngestSuite.class,
+      HttpSuite.class,
+      JmhSuite.class
+    })
 public final class Benchmarks {
   private Benchmarks() {}
 
   public static void main(String[] arguments) {
     System.setProperty("java.util.logging.config.class", QuietJdkLogging.class.getName());
- CommandLine line = new CommandLine(new Benchmarks());
- requireNonNull(line.getSubcommands().get("jmh")).setUnmatchedOptionsArePositionalParams(true).setPosixClusteredShortOptionsAllowed(false).setStopAtPositional(true);
- System.exit(
-        line .setCaseInsensitiveEnumValuesAllowed(true).setExecutionExceptionHandler(
+    CommandLine line = new CommandLine(new Benchmarks());
+    requireNonNull(line.getSubcommands().get("jmh"))
+        .setUnmatchedOptionsArePositionalParams(true)
+        .setPosixClusteredShortOptionsAllowed(false)
+        .setStopAtPositional(true);
+    System.exit(
+        line.setCaseInsensitiveEnumValuesAllowed(true)
+            .setExecutionExceptionHandler(
                 (failure, suite, _) -> {
                   if (!(failure instanceof IOException || failure instanceof GannetException)) {
                     throw failure;

@@ -1,12 +1,10 @@
 package dev.gannet.index;
 
-import dev.gannet.index.segment.EdgeBudget;
-import java.util.function.LongSupplier;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gannet.core.catalog.ObjectStore;
 import dev.gannet.core.catalog.SegmentCatalog;
+import dev.gannet.core.concurrent.Futures;
 import dev.gannet.core.concurrent.Pools;
 import dev.gannet.core.index.IndexSnapshot;
 import dev.gannet.core.index.IndexedDocument;
@@ -16,8 +14,9 @@ import dev.gannet.core.tenant.TenantHead;
 import dev.gannet.index.compaction.Compactor;
 import dev.gannet.index.format.BuildControl;
 import dev.gannet.index.lexical.TextAnalyzer;
+import dev.gannet.index.segment.EdgeBudget;
 import dev.gannet.index.segment.SegmentStore;
-import dev.gannet.index.snapshot.QueryCache;
+import dev.gannet.index.snapshot.SearchResources;
 import dev.gannet.index.snapshot.TenantIndex;
 import dev.gannet.index.vector.Kernels;
 import java.time.Duration;
@@ -32,17 +31,21 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 
 /** The index port on immutable segments, searched in this process. A tenant loads on first use. */
 public final class NativeIndex implements SearchIndex, AutoCloseable {
   private static final int LOADER_THREADS = 8;
   private static final Duration CLEAN_UP_EVERY = Duration.ofSeconds(30);
- private static final int TEND_EVERY_MILLIS = 500;
+  private static final int TEND_EVERY_MILLIS = 500;
+  private static final int BULK_DOCUMENTS = 200;
+  private static final Duration PAUSE = Duration.ofMillis(50);
+  private static final int MOST_PAUSES = 100;
 
   private final SegmentCatalog catalog;
   private final SegmentStore store;
   private final Compactor compactor;
-  private final QueryCache cache = new QueryCache();
+  private final SearchResources shared = SearchResources.ofThisMachine();
   private final Map<String, TenantIndex> tenants = new ConcurrentHashMap<>();
 
   /** A tenant has one refresh waiting at most, which bounds the queue. */
@@ -53,12 +56,19 @@ public final class NativeIndex implements SearchIndex, AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(
           Thread.ofPlatform().daemon().name("gannet-clean-up").factory());
 
-  /** {@code edgeBytes} is the memory that may go to the edge layout, which speeds up vector search. */
- public NativeIndex(SegmentCatalog catalog, ObjectStore objects, LongSupplier edgeBytes) {
+  /**
+   * {@code edgeBytes} is the memory that may go to the edge layout, which speeds up vector search.
+   */
+  public NativeIndex(SegmentCatalog catalog, ObjectStore objects, LongSupplier edgeBytes) {
     this.catalog = catalog;
     this.store = new SegmentStore(catalog, objects);
     this.compactor = new Compactor(catalog, store, new EdgeBudget(edgeBytes));
- var _ = janitor.scheduleWithFixedDelay(() -> tenants.values().forEach(compactor::consider), TEND_EVERY_MILLIS, TEND_EVERY_MILLIS, TimeUnit.MILLISECONDS);
+    var _ =
+        janitor.scheduleWithFixedDelay(
+            () -> tenants.values().forEach(compactor::consider),
+            TEND_EVERY_MILLIS,
+            TEND_EVERY_MILLIS,
+            TimeUnit.MILLISECONDS);
     var _ =
         janitor.scheduleWithFixedDelay(
             store::collectGarbage,
@@ -79,10 +89,17 @@ public final class NativeIndex implements SearchIndex, AutoCloseable {
 
   @Override
   public String stage(String tenant, Generation generation, List<IndexedDocument> documents) {
+    if (documents.size() >= BULK_DOCUMENTS) {
+      letCompactionCatchUp(tenant(tenant));
+    }
     Comparator<IndexedDocument> byId =
         Comparator.comparing(document -> document.id().getBytes(UTF_8), Arrays::compareUnsigned);
     return store.build(
-        tenant, generation, documents.stream().sorted(byId).toList(), null, BuildControl.ONE_THREAD);
+        tenant,
+        generation,
+        documents.stream().sorted(byId).toList(),
+        null,
+        BuildControl.ONE_THREAD);
   }
 
   @Override
@@ -101,9 +118,12 @@ public final class NativeIndex implements SearchIndex, AutoCloseable {
     return tenant(head.tenant()).lease(head);
   }
 
-  @Override public boolean isOptimizing(String tenant) { return compactor.isBusy(tenant(tenant)); }
+  @Override
+  public boolean isOptimizing(String tenant) {
+    return compactor.isBusy(tenant(tenant));
+  }
 
- /** Blocks until the tenant is loaded and the compactions that are due have finished. */
+  /** Blocks until the tenant is loaded and the compactions that are due have finished. */
   public void settle(String tenant) {
     compactor.settle(tenant(tenant));
   }
@@ -113,12 +133,23 @@ public final class NativeIndex implements SearchIndex, AutoCloseable {
     compactor.mergeAll(tenant(tenant));
   }
 
+  /**
+   * Every segment costs each search, so while there are searches a load goes at compaction's pace.
+   */
+  private void letCompactionCatchUp(TenantIndex tenant) {
+    for (int pauses = 0;
+        pauses < MOST_PAUSES && shared.cores().searchedLately() && compactor.isBehind(tenant);
+        pauses++) {
+      Futures.pause(PAUSE);
+    }
+  }
+
   private TenantIndex tenant(String name) {
     TenantIndex known = tenants.get(name);
     return known != null
         ? known
         : tenants.computeIfAbsent(
-            name, _ -> new TenantIndex(name, catalog, store, cache, loaders, compactor::consider));
+            name, _ -> new TenantIndex(name, catalog, store, shared, loaders, compactor::consider));
   }
 
   @Override

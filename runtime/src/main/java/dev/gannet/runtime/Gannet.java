@@ -1,7 +1,5 @@
 package dev.gannet.runtime;
 
-import dev.gannet.core.index.IndexSnapshot;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gannet.core.Engine;
@@ -14,6 +12,7 @@ import dev.gannet.core.catalog.TenantCatalog;
 import dev.gannet.core.concurrent.Futures;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
+import dev.gannet.core.index.IndexSnapshot;
 import dev.gannet.core.ingestion.FolderRequest;
 import dev.gannet.core.ingestion.IngestReport;
 import dev.gannet.core.io.Digests;
@@ -203,9 +202,11 @@ public final class Gannet implements AutoCloseable {
   }
 
   /** The tenant's index as of now, for searching on the caller's own thread. It must be closed. */
- public IndexSnapshot lease(String tenant) { return Futures.await(index.lease(engine.tenants().head(tenant))); }
+  public IndexSnapshot lease(String tenant) {
+    return Futures.await(index.lease(engine.tenants().head(tenant)));
+  }
 
- /** Blocks while all of the tenant's segments are merged into one. */
+  /** Blocks while all of the tenant's segments are merged into one. */
   public void compact(String tenant) {
     index.compact(tenant);
   }

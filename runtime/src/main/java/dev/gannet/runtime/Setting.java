@@ -10,7 +10,8 @@ public enum Setting {
   DATABASE_URL,
   OBJECT_STORE,
   EMBEDDING_MODEL,
-  MAX_STALENESS, EDGE_MEMORY_MB;
+  MAX_STALENESS,
+  EDGE_MEMORY_MB;
 
   public String key() {
     return name().toLowerCase(Locale.ROOT);

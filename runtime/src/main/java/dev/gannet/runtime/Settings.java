@@ -1,13 +1,13 @@
 package dev.gannet.runtime;
-import java.lang.management.ManagementFactory;
-import com.sun.management.OperatingSystemMXBean;
 
+import com.sun.management.OperatingSystemMXBean;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.error.Spelling;
 import dev.gannet.inference.hub.HubSettings;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -45,9 +45,9 @@ public final class Settings {
         Durations.parse(
             Setting.MAX_STALENESS.key(), values.getOrDefault(Setting.MAX_STALENESS, "0"));
     if (!values.getOrDefault(Setting.EDGE_MEMORY_MB, "0").matches("\\d{1,9}")) {
-   throw invalid("`edge_memory_mb` must be a whole number; 0 keeps the compact layout only.");
- }
- if (values.getOrDefault(Setting.OBJECT_STORE, "").contains("://")) {
+      throw invalid("`edge_memory_mb` must be a whole number; 0 keeps the compact layout only.");
+    }
+    if (values.getOrDefault(Setting.OBJECT_STORE, "").contains("://")) {
       throw invalid("`object_store` must be a folder; this release has no other kind.");
     }
   }
@@ -120,11 +120,13 @@ public final class Settings {
   }
 
   /** The bytes that may go to the edge layout: by default an eighth of the machine's memory. */
- public long edgeMemory() {
-   return given(Setting.EDGE_MEMORY_MB).map(megabytes -> Long.parseLong(megabytes) << 20).orElseGet(() -> Machine.MEMORY / 8);
- }
+  public long edgeMemory() {
+    return given(Setting.EDGE_MEMORY_MB)
+        .map(megabytes -> Long.parseLong(megabytes) << 20)
+        .orElseGet(() -> Machine.MEMORY / 8);
+  }
 
- /** Empty if it is {@code none}, for tenants that all bring their own vectors. */
+  /** Empty if it is {@code none}, for tenants that all bring their own vectors. */
   public Optional<String> embeddingModel() {
     return Optional.of(given(Setting.EMBEDDING_MODEL).orElse(DEFAULT_MODEL))
         .filter(model -> !model.equals("none"));
@@ -147,9 +149,9 @@ public final class Settings {
         .toAbsolutePath();
   }
 
-
- /** Asked on first use, because loading the management classes would slow every start. */
- private static final class Machine {
-   static final long MEMORY = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
- }
+  /** Asked on first use, because loading the management classes would slow every start. */
+  private static final class Machine {
+    static final long MEMORY =
+        ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+  }
 }

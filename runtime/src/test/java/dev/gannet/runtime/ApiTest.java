@@ -253,4 +253,20 @@ class ApiTest {
     assertThat(both.ids(Map.of("query", "word", "tenant", admin.tenant()))).containsExactly("a");
     assertThat(both.ids(Map.of("query", "word", "tenant", "other"))).isEmpty();
   }
+
+  @Test
+  void aVectorMayBeSentInBase64() {
+    Client own = TestCluster.shared().node().vectorTenant(2);
+    own.put(
+        List.of(
+            Client.record("east", "a").put("vector", "AACAPwAAAAA="),
+            Client.record("north", "b", new float[] {0, 1})));
+    assertThat(own.ranking("{'vector':'AAAAAAAAgD8='}"))
+        .containsExactly("north#0 1.0", "east#0 0.0");
+    for (String bad : List.of("not base64", "AACAPwA=", "", "AADAfwAAgD8=")) {
+      assertThat(
+              own.call("POST", "/v1/search", Map.of("vector", bad)).error(400, "INVALID_REQUEST"))
+          .contains("`vector`");
+    }
+  }
 }

@@ -13,7 +13,9 @@ import dev.gannet.core.write.Author;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -156,6 +158,33 @@ class PublishingTest {
           .allSatisfy(name -> assertThat(cluster.objects().resolve(name)).doesNotExist());
       assertThat(leased.retrieve(Principals.ANYONE, null, "word", null).byKeywords(10)).hasSize(2);
     }
+  }
+
+  @Test
+  void concurrentWritesShareCommitsAndEachIsVisibleWhenAcknowledged() {
+    long before = admin.version();
+    List<CompletableFuture<Void>> writers =
+        IntStream.range(0, 16)
+            .mapToObj(
+                writer ->
+                    CompletableFuture.runAsync(
+                        () -> {
+                          for (int i = 0; i < 5; i++) {
+                            String id = "w" + writer + "n" + i;
+                            assertThat(
+                                    admin.put(
+                                        List.of(
+                                            record(id, "word " + id, V),
+                                            record("bad", "word", new float[3]))))
+                                .containsExactly("created", "failed");
+                            assertThat(admin.find(id)).containsExactly(id);
+                          }
+                        },
+                        task -> Thread.ofPlatform().start(task)))
+            .toList();
+    writers.forEach(CompletableFuture::join);
+    assertThat(admin.find("word")).hasSize(80);
+    assertThat(admin.version() - before).isLessThan(80);
   }
 
   @Test

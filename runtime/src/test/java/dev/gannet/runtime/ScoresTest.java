@@ -109,4 +109,22 @@ class ScoresTest {
     }
     assertThat(paged).hasSize(210).doesNotHaveDuplicates().isEqualTo(whole);
   }
+
+  @Test
+  void aSmallSegmentThatHoldsAllOfTheNearestGivesThemAll() {
+    admin.put(corpus("d", 5000));
+    float[] query = vector();
+    admin.put(
+        IntStream.range(0, 60)
+            .mapToObj(
+                i -> {
+                  float[] close = query.clone();
+                  close[i % DIMENSIONS] += 1e-3f * (i + 1);
+                  return record("close" + i, "w1", close);
+                })
+            .toList());
+    assertThat(admin.ids(Map.of("vector", query, "k", 50)))
+        .hasSize(50)
+        .allMatch(id -> id.startsWith("close"));
+  }
 }

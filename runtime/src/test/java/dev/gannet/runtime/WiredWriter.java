@@ -39,7 +39,8 @@ final class WiredWriter implements AutoCloseable {
     index =
         new NativeIndex(
             watched(SegmentCatalog.class, new PgSegmentCatalog(database)),
-            watched(ObjectStore.class, new FolderObjectStore(cluster.objects())), () -> 0);
+            watched(ObjectStore.class, new FolderObjectStore(cluster.objects())),
+            () -> 0);
     EmbedderSource noModel =
         () -> CompletableFuture.failedFuture(new AssertionError("The model was used"));
     writer =

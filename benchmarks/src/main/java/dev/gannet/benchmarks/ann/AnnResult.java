@@ -1,17 +1,14 @@
 package dev.gannet.benchmarks.ann;
 
 import dev.gannet.benchmarks.report.Report;
-
-import tools.jackson.databind.node.ObjectNode;
-
 import java.util.List;
 import java.util.OptionalDouble;
+import tools.jackson.databind.node.ObjectNode;
 
 /** One engine at one search effort. */
 record AnnResult(String engine, int ef, double recall, double qps, double buildSeconds) {
-/** Ends the name of an engine that was left to choose its own effort. */
- static final String DEFAULT = "-default";
-
+  /** Ends the name of an engine that was left to choose its own effort. */
+  static final String DEFAULT = "-default";
 
   /**
    * An engine's rate at a recall, between the two efforts around it; empty if it never gets there.
@@ -35,5 +32,11 @@ record AnnResult(String engine, int ef, double recall, double qps, double buildS
   }
 
   ObjectNode toRow() {
- return Report.row().put("engine", engine).put("ef", ef).put("recall", recall).put("qps", qps).put("build_seconds", buildSeconds); }
+    return Report.row()
+        .put("engine", engine)
+        .put("ef", ef)
+        .put("recall", recall)
+        .put("qps", qps)
+        .put("build_seconds", buildSeconds);
+  }
 }

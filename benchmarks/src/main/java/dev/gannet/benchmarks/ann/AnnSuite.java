@@ -1,5 +1,8 @@
 package dev.gannet.benchmarks.ann;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.gannet.benchmarks.ann.Contenders.Contender;
 import dev.gannet.benchmarks.data.Dictionary;
 import dev.gannet.benchmarks.data.GroundTruth;
 import dev.gannet.benchmarks.data.Vectors;
@@ -22,31 +25,45 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import static java.util.Objects.requireNonNull;
-
-import dev.gannet.benchmarks.ann.Contenders.Contender;
 
 /** Builds each engine on one thread, then times them in alternating rounds. */
-@Command(name = "ann", description = "Vector search on one thread: queries a second against recall.")
+@Command(
+    name = "ann",
+    description = "Vector search on one thread: queries a second against recall.")
 public final class AnnSuite implements Callable<Integer> {
   private static final List<Double> RECALLS = List.of(0.95, 0.99);
 
-  @Option(names = "--base", paramLabel = "FILE.fvecs", description = "The vectors to index (default: embedded dictionary entries).")
+  @Option(
+      names = "--base",
+      paramLabel = "FILE.fvecs",
+      description = "The vectors to index (default: embedded dictionary entries).")
   private @Nullable Path base;
 
-  @Option(names = "--queries", paramLabel = "FILE.fvecs", description = "The vectors to search for.")
+  @Option(
+      names = "--queries",
+      paramLabel = "FILE.fvecs",
+      description = "The vectors to search for.")
   private @Nullable Path queries;
 
-  @Option(names = "--metric", paramLabel = "METRIC", description = "With --base: cosine (default), dot or l2.")
+  @Option(
+      names = "--metric",
+      paramLabel = "METRIC",
+      description = "With --base: cosine (default), dot or l2.")
   private Metric metric = Metric.COSINE;
 
   @Option(names = "-k", paramLabel = "N", description = "How many neighbours (default: 10).")
   private int k = 10;
 
-  @Option(names = "--peers", paramLabel = "NAME", split = ",", description = "Some of lucene, symphonyqg, qdrant, hnswlib and hnswlib-java (default: all).")
+  @Option(
+      names = "--peers",
+      paramLabel = "NAME",
+      split = ",",
+      description = "Some of lucene, symphonyqg, qdrant, hnswlib and hnswlib-java (default: all).")
   private List<String> peers = Contenders.PEERS;
 
-  @Option(names = "--filtered", description = "Compare with Lucene when 0.1%% to 90%% of the vectors are visible.")
+  @Option(
+      names = "--filtered",
+      description = "Compare with Lucene when 0.1%% to 90%% of the vectors are visible.")
   private boolean filtered;
 
   @Mixin private Output output;
@@ -63,13 +80,20 @@ public final class AnnSuite implements Callable<Integer> {
       throw GannetException.invalid("-k", "must be from 1 to the number of vectors.");
     }
     Report report = output.report(filtered ? "filtered" : "ann", terminal);
-    report.note("%,d vectors of %d dimensions, %s, k = %d", data.base().length, data.dimensions(), data.metric().name().toLowerCase(Locale.ROOT), k);
+    report.note(
+        "%,d vectors of %d dimensions, %s, k = %d",
+        data.base().length, data.dimensions(), data.metric().name().toLowerCase(Locale.ROOT), k);
     try (Workspace workspace = new Workspace()) {
-      List<Contender> contenders = Contenders.build(filtered ? List.of(Contenders.LUCENE) : peers, data, workspace, report, terminal);
+      List<Contender> contenders =
+          Contenders.build(
+              filtered ? List.of(Contenders.LUCENE) : peers, data, workspace, report, terminal);
       if (filtered) {
         FilteredComparison.run(contenders, data, k, report, terminal);
       } else {
-        finish(new EffortSweep(data.queries(), k, new GroundTruth(data, k, _ -> true)).run(contenders, 0.85, 0.993, terminal), report);
+        finish(
+            new EffortSweep(data.queries(), k, new GroundTruth(data, k, _ -> true))
+                .run(contenders, 0.85, 0.993, terminal),
+            report);
       }
     }
     return 0;
@@ -80,7 +104,8 @@ public final class AnnSuite implements Callable<Integer> {
       return Vectors.read(base, queries, metric);
     }
     if (base != null || queries != null || metric != Metric.COSINE) {
-      throw GannetException.invalid("--base", "and `--queries` go together, and `--metric` needs them.");
+      throw GannetException.invalid(
+          "--base", "and `--queries` go together, and `--metric` needs them.");
     }
     return Dictionary.load(terminal).vectors();
   }
@@ -99,8 +124,12 @@ public final class AnnSuite implements Callable<Integer> {
       OptionalDouble ours = AnnResult.qpsAt(recall, requireNonNull(curves.get(Contenders.GANNET)));
       curves.forEach(
           (engine, curve) ->
-              AnnResult.qpsAt(recall, curve).ifPresentOrElse(
-                      qps -> report.note("  %-15s %,7.0f queries/s; gannet is %.2fx", engine, qps, ours.orElse(0) / qps),
+              AnnResult.qpsAt(recall, curve)
+                  .ifPresentOrElse(
+                      qps ->
+                          report.note(
+                              "  %-15s %,7.0f queries/s; gannet is %.2fx",
+                              engine, qps, ours.orElse(0) / qps),
                       () -> report.note("  %-15s does not reach it", engine)));
     }
     report.finish("Vector search, one thread: queries a second against recall@" + k, plot::draw);

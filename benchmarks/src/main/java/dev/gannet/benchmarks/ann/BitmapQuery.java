@@ -1,15 +1,15 @@
 package dev.gannet.benchmarks.ann;
-import org.apache.lucene.search.Query;
-import org.apache.lucene.search.Weight;
-import org.apache.lucene.search.ConstantScoreWeight;
-import org.apache.lucene.search.ScorerSupplier;
+
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.search.ConstantScoreScorer;
-import org.apache.lucene.util.BitSetIterator;
-import org.apache.lucene.search.QueryVisitor;
-
+import org.apache.lucene.search.ConstantScoreWeight;
 import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.Query;
+import org.apache.lucene.search.QueryVisitor;
 import org.apache.lucene.search.ScoreMode;
+import org.apache.lucene.search.ScorerSupplier;
+import org.apache.lucene.search.Weight;
+import org.apache.lucene.util.BitSetIterator;
 import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,8 @@ final class BitmapQuery extends Query {
     return new ConstantScoreWeight(this, boost) {
       @Override
       public ScorerSupplier scorerSupplier(LeafReaderContext leaf) {
-        return new DefaultScorerSupplier(new ConstantScoreScorer(score(), mode, new BitSetIterator(bits, count)));
+        return new DefaultScorerSupplier(
+            new ConstantScoreScorer(score(), mode, new BitSetIterator(bits, count)));
       }
 
       @Override

@@ -1,5 +1,4 @@
 package dev.gannet.benchmarks.ann;
-import org.apache.lucene.util.Version;
 
 import dev.gannet.benchmarks.data.Vectors;
 import dev.gannet.benchmarks.data.Workspace;
@@ -11,13 +10,15 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.apache.lucene.util.Version;
 
 /** Builds the engines one after another, each on one thread. */
 final class Contenders {
   static final String GANNET = "gannet";
   static final String COMPACT = "gannet-compact";
   static final String LUCENE = "lucene";
-  static final List<String> PEERS = List.of(LUCENE, "symphonyqg", "qdrant", "hnswlib", "hnswlib-java");
+  static final List<String> PEERS =
+      List.of(LUCENE, "symphonyqg", "qdrant", "hnswlib", "hnswlib-java");
 
   /** A built engine. */
   record Contender(String name, AnnEngine engine, double buildSeconds) {
@@ -40,7 +41,9 @@ final class Contenders {
   }
 
   /** A peer that cannot be built is reported as missing, and left out. */
-  static List<Contender> build(List<String> peers, Vectors data, Workspace workspace, Report report, Terminal terminal) throws IOException {
+  static List<Contender> build(
+      List<String> peers, Vectors data, Workspace workspace, Report report, Terminal terminal)
+      throws IOException {
     Contenders contenders = new Contenders(data, workspace, report, terminal);
     contenders.buildGannet();
     for (String peer : peers) {
@@ -59,15 +62,25 @@ final class Contenders {
     double written = Rounds.secondsSince(startedAt);
     for (String name : List.of(GANNET, COMPACT)) {
       long openingAt = System.nanoTime();
-      add(name, Report.gannetVersion(), GannetAnn.open(workspace, data, name.equals(GANNET)), written + Rounds.secondsSince(openingAt));
+      add(
+          name,
+          Report.gannetVersion(),
+          GannetAnn.open(workspace, data, name.equals(GANNET)),
+          written + Rounds.secondsSince(openingAt));
     }
   }
 
   private void buildPeer(String name) throws IOException {
     long startedAt = System.nanoTime();
     switch (name) {
-      case LUCENE -> add(name, "Lucene " + Version.LATEST, LuceneAnn.build(workspace, data), Rounds.secondsSince(startedAt));
-      case "hnswlib-java" -> add(name, HnswlibJava.VERSION, HnswlibJava.build(data), Rounds.secondsSince(startedAt));
+      case LUCENE ->
+          add(
+              name,
+              "Lucene " + Version.LATEST,
+              LuceneAnn.build(workspace, data),
+              Rounds.secondsSince(startedAt));
+      case "hnswlib-java" ->
+          add(name, HnswlibJava.VERSION, HnswlibJava.build(data), Rounds.secondsSince(startedAt));
       default -> {
         PythonPeer peer = new PythonPeer(name, data, workspace);
         add(name, peer.version(), peer, peer.buildSeconds());

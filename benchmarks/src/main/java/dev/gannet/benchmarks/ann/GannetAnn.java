@@ -21,13 +21,21 @@ public record GannetAnn(VectorIndex index, Scope scope) implements AnnEngine.Fil
 
   public static void write(Workspace workspace, Vectors data) throws IOException {
     try (SegmentFileWriter out = new SegmentFileWriter(workspace.folder().resolve(SEGMENT))) {
-      VectorWriter.write(out, Arrays.asList(data.base()), data.dimensions(), data.metric(), null, BuildControl.ONE_THREAD);
+      VectorWriter.write(
+          out,
+          Arrays.asList(data.base()),
+          data.dimensions(),
+          data.metric(),
+          null,
+          BuildControl.ONE_THREAD);
       out.finish(SEGMENT, 0);
     }
   }
 
-  public static GannetAnn open(Workspace workspace, Vectors data, boolean withEdges) throws IOException {
-    SegmentFile file = workspace.own(SegmentFile.open(workspace.folder().resolve(SEGMENT), SEGMENT, 0));
+  public static GannetAnn open(Workspace workspace, Vectors data, boolean withEdges)
+      throws IOException {
+    SegmentFile file =
+        workspace.own(SegmentFile.open(workspace.folder().resolve(SEGMENT), SEGMENT, 0));
     VectorIndex index = new VectorIndex(file, data.dimensions(), data.metric());
     if (withEdges && index.edgeBytes() > 0) {
       index.deriveEdges(BuildControl.ONE_THREAD);

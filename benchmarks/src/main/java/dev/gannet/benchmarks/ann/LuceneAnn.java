@@ -1,26 +1,26 @@
 package dev.gannet.benchmarks.ann;
-import org.apache.lucene.search.knn.KnnSearchStrategy;
-import org.apache.lucene.index.VectorSimilarityFunction;
-import org.apache.lucene.document.KnnFloatVectorField;
-import org.apache.lucene.search.KnnCollector;
-import org.apache.lucene.search.TopKnnCollector;
-import org.apache.lucene.search.AcceptDocs;
-import org.apache.lucene.search.Query;
-import org.apache.lucene.search.KnnFloatVectorQuery;
-import org.apache.lucene.search.TopDocs;
 
 import dev.gannet.benchmarks.data.Vectors;
 import dev.gannet.benchmarks.data.Workspace;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.lucene.document.KnnFloatVectorField;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.LogDocMergePolicy;
 import org.apache.lucene.index.SerialMergeScheduler;
+import org.apache.lucene.index.VectorSimilarityFunction;
+import org.apache.lucene.search.AcceptDocs;
 import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.KnnCollector;
+import org.apache.lucene.search.KnnFloatVectorQuery;
+import org.apache.lucene.search.Query;
+import org.apache.lucene.search.TopDocs;
+import org.apache.lucene.search.TopKnnCollector;
+import org.apache.lucene.search.knn.KnnSearchStrategy;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.store.MMapDirectory;
 import org.apache.lucene.util.FixedBitSet;
@@ -44,7 +44,12 @@ record LuceneAnn(DirectoryReader reader) implements AnnEngine.Filtering {
           case L2 -> VectorSimilarityFunction.EUCLIDEAN;
         };
     // One flush, so that the graph is built once; this policy keeps the order if more are needed.
-    IndexWriterConfig config = new IndexWriterConfig().setRAMBufferSizeMB(1900).setUseCompoundFile(false).setMergePolicy(new LogDocMergePolicy()).setMergeScheduler(new SerialMergeScheduler());
+    IndexWriterConfig config =
+        new IndexWriterConfig()
+            .setRAMBufferSizeMB(1900)
+            .setUseCompoundFile(false)
+            .setMergePolicy(new LogDocMergePolicy())
+            .setMergeScheduler(new SerialMergeScheduler());
     try (IndexWriter writer = new IndexWriter(directory, config)) {
       for (float[] vector : data.base()) {
         writer.addDocument(List.of(new KnnFloatVectorField(FIELD, vector, similarity)));
@@ -63,18 +68,29 @@ record LuceneAnn(DirectoryReader reader) implements AnnEngine.Filtering {
         queries,
         query -> {
           KnnCollector collector = new TopKnnCollector(ef, Integer.MAX_VALUE);
-          leaf.searchNearestVectors(FIELD, query, collector, AcceptDocs.fromLiveDocs(null, leaf.maxDoc()));
+          leaf.searchNearestVectors(
+              FIELD, query, collector, AcceptDocs.fromLiveDocs(null, leaf.maxDoc()));
           return first(k, collector.topDocs());
         });
   }
 
-  /** Through Lucene's own query, which chooses between walking and exact search, with a ready bitmap. */
+  /**
+   * Through Lucene's own query, which chooses between walking and exact search, with a ready
+   * bitmap.
+   */
   @Override
   public AnnEngine showing(FixedBitSet visible) {
     IndexSearcher searcher = new IndexSearcher(reader);
     searcher.setQueryCache(null);
     Query filter = new BitmapQuery(visible);
-    return (queries, k, ef) -> AnnEngine.timed(queries, query -> first(k, searcher.search(new KnnFloatVectorQuery(FIELD, query, ef, filter, FILTERED), k)));
+    return (queries, k, ef) ->
+        AnnEngine.timed(
+            queries,
+            query ->
+                first(
+                    k,
+                    searcher.search(
+                        new KnnFloatVectorQuery(FIELD, query, ef, filter, FILTERED), k)));
   }
 
   private LeafReader leaf() {

@@ -1,5 +1,7 @@
 package dev.gannet.benchmarks.ann;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.gannet.benchmarks.data.Fvecs;
 import dev.gannet.benchmarks.data.Vectors;
 import dev.gannet.benchmarks.data.Workspace;
@@ -9,25 +11,42 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
 
-/** A native engine in a Python process, which times itself. {@code ann_peer.py} has the protocol. */
+/**
+ * A native engine in a Python process, which times itself. {@code ann_peer.py} has the protocol.
+ */
 final class PythonPeer implements AnnEngine {
-  private static final Map<String, String> PACKAGES = Map.of("hnswlib", "hnswlib==0.8.0", "qdrant", "qdrant-edge-py==0.9.0", "symphonyqg", "rabitqlib==0.9.0");
+  private static final Map<String, String> PACKAGES =
+      Map.of(
+          "hnswlib",
+          "hnswlib==0.8.0",
+          "qdrant",
+          "qdrant-edge-py==0.9.0",
+          "symphonyqg",
+          "rabitqlib==0.9.0");
 
   private final Process process;
   private final Path log;
   private final String version;
   private final double buildSeconds;
 
-  /** Installs the engine in a private environment if need be, and returns once its index is built. */
+  /**
+   * Installs the engine in a private environment if need be, and returns once its index is built.
+   */
   PythonPeer(String engine, Vectors data, Workspace workspace) throws IOException {
     Path environment = Workspace.cache().resolve("python");
     String python = environment.resolve("bin/python").toString();
     if (Files.notExists(environment.resolve("bin/pip"))) {
       Workspace.run("python3", "-m", "venv", environment.toString());
     }
-    Workspace.run(python, "-m", "pip", "install", "--disable-pip-version-check", "numpy", requireNonNull(PACKAGES.get(engine)));
+    Workspace.run(
+        python,
+        "-m",
+        "pip",
+        "install",
+        "--disable-pip-version-check",
+        "numpy",
+        requireNonNull(PACKAGES.get(engine)));
     Path folder = workspace.folder();
     if (Files.notExists(folder.resolve("base.fvecs"))) {
       Fvecs.write(folder.resolve("base.fvecs"), List.of(data.base()));
@@ -35,7 +54,11 @@ final class PythonPeer implements AnnEngine {
     }
     log = folder.resolve(engine + ".log");
     Path script = Workspace.checkout().resolve("benchmarks/peers/ann_peer.py");
-    process = workspace.start(new ProcessBuilder(python, script.toString(), engine, data.metric().name(), folder.toString()).redirectError(log.toFile()));
+    process =
+        workspace.start(
+            new ProcessBuilder(
+                    python, script.toString(), engine, data.metric().name(), folder.toString())
+                .redirectError(log.toFile()));
     version = readLine();
     buildSeconds = Double.parseDouble(readLine());
   }
@@ -54,14 +77,20 @@ final class PythonPeer implements AnnEngine {
     process.outputWriter().append(k + " " + ef + "\n").flush();
     String[] numbers = readLine().split(" ", -1);
     int[][] found = new int[queries.length][];
-    Arrays.setAll(found, query -> Arrays.stream(numbers, 1 + query * k, 1 + (query + 1) * k).mapToInt(Integer::parseInt).toArray());
+    Arrays.setAll(
+        found,
+        query ->
+            Arrays.stream(numbers, 1 + query * k, 1 + (query + 1) * k)
+                .mapToInt(Integer::parseInt)
+                .toArray());
     return new Answers(found, Double.parseDouble(numbers[0]));
   }
 
   private String readLine() throws IOException {
     String line = process.inputReader().readLine();
     if (line == null) {
-      throw new IOException(Files.readAllLines(log).stream().reduce("it exited", (_, later) -> later));
+      throw new IOException(
+          Files.readAllLines(log).stream().reduce("it exited", (_, later) -> later));
     }
     return line;
   }

@@ -1,5 +1,4 @@
 package dev.gannet.benchmarks.data;
-import java.util.regex.MatchResult;
 
 import dev.gannet.core.access.Principals;
 import dev.gannet.core.json.Json;
@@ -10,6 +9,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.IntPredicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import tools.jackson.databind.node.ObjectNode;
@@ -26,10 +26,14 @@ public record Corpus(List<String> texts, List<String> queries, Vectors vectors) 
   public record Reader(String name, List<String> groups) {
     public static final Reader ALL = new Reader("all visible", List.of(STAFF));
     public static final Reader SOME = new Reader("5% visible", groups(50, 0));
-    public static final Reader OF_MANY_GROUPS = new Reader("5,000 groups, half visible", groups(500, 4500));
+    public static final Reader OF_MANY_GROUPS =
+        new Reader("5,000 groups, half visible", groups(500, 4500));
 
     private static List<String> groups(int withDocuments, int others) {
-      return IntStream.concat(IntStream.range(0, withDocuments), IntStream.range(GROUPS, GROUPS + others)).mapToObj(group -> "g" + group).toList();
+      return IntStream.concat(
+              IntStream.range(0, withDocuments), IntStream.range(GROUPS, GROUPS + others))
+          .mapToObj(group -> "g" + group)
+          .toList();
     }
 
     public IntPredicate visible() {
@@ -47,7 +51,10 @@ public record Corpus(List<String> texts, List<String> queries, Vectors vectors) 
   }
 
   public Corpus first(int documents) {
-    return new Corpus(texts.subList(0, Math.min(documents, size())), queries, vectors.first(documents, queries.size()));
+    return new Corpus(
+        texts.subList(0, Math.min(documents, size())),
+        queries,
+        vectors.first(documents, queries.size()));
   }
 
   /** Cuts each query to some of its plain words, taken at random. */
@@ -55,16 +62,30 @@ public record Corpus(List<String> texts, List<String> queries, Vectors vectors) 
     Random random = new Random(1);
     List<String> shortened = new ArrayList<>();
     for (String query : queries) {
-      List<String> plain = new ArrayList<>(Pattern.compile("\\b\\p{L}{2,}\\b").matcher(query).results().map(MatchResult::group).toList());
+      List<String> plain =
+          new ArrayList<>(
+              Pattern.compile("\\b\\p{L}{2,}\\b")
+                  .matcher(query)
+                  .results()
+                  .map(MatchResult::group)
+                  .toList());
       Collections.shuffle(plain, random);
-      shortened.add(plain.isEmpty() ? query : String.join(" ", plain.subList(0, Math.min(words, plain.size()))));
+      shortened.add(
+          plain.isEmpty()
+              ? query
+              : String.join(" ", plain.subList(0, Math.min(words, plain.size()))));
     }
     return new Corpus(texts, shortened, vectors);
   }
 
   /** The document as Gannet takes it, under the given id. */
   public ObjectNode record(int document, int id) {
-    return Json.MAPPER.createObjectNode().put("id", Integer.toString(id)).put("text", texts.get(document)).putPOJO("acl", acl(document)).putPOJO("vector", vectors.base()[document]);
+    return Json.MAPPER
+        .createObjectNode()
+        .put("id", Integer.toString(id))
+        .put("text", texts.get(document))
+        .putPOJO("acl", acl(document))
+        .putPOJO("vector", vectors.base()[document]);
   }
 
   public static List<String> acl(int document) {

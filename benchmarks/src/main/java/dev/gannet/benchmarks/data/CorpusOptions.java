@@ -1,5 +1,7 @@
 package dev.gannet.benchmarks.data;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gannet.core.Progress;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.io.TextLines;
@@ -12,23 +14,31 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import tools.jackson.databind.JsonNode;
 
 /** The options that choose a suite's documents and queries. */
 public final class CorpusOptions {
   private static final int DICTIONARY_QUERY_WORDS = 6;
 
-  @Option(names = "--records", paramLabel = "FILE.jsonl", description = "Documents with `text` and `vector` (default: dictionary entries).")
+  @Option(
+      names = "--records",
+      paramLabel = "FILE.jsonl",
+      description = "Documents with `text` and `vector` (default: dictionary entries).")
   private @Nullable Path records;
 
-  @Option(names = "--queries", paramLabel = "FILE.jsonl", description = "Queries, in the same form.")
+  @Option(
+      names = "--queries",
+      paramLabel = "FILE.jsonl",
+      description = "Queries, in the same form.")
   private @Nullable Path queries;
 
   @Option(names = "--limit", paramLabel = "N", description = "Use only the first N documents.")
   private int limit = Integer.MAX_VALUE;
 
-  @Option(names = "--words", paramLabel = "N", description = "Cut queries to N words (default: 6 for the dictionary).")
+  @Option(
+      names = "--words",
+      paramLabel = "N",
+      description = "Cut queries to N words (default: 6 for the dictionary).")
   private int words;
 
   private record Lines(List<String> texts, List<float[]> vectors) {}
@@ -38,14 +48,24 @@ public final class CorpusOptions {
       throw GannetException.invalid("--limit", "must be at least 1.");
     }
     if (records == null && queries == null) {
-      return Dictionary.load(progress).first(limit).withQueriesOf(words > 0 ? words : DICTIONARY_QUERY_WORDS);
+      return Dictionary.load(progress)
+          .first(limit)
+          .withQueriesOf(words > 0 ? words : DICTIONARY_QUERY_WORDS);
     }
     if (records == null || queries == null) {
       throw GannetException.invalid("--records", "and `--queries` go together.");
     }
     Lines documents = read(records);
     Lines asked = read(queries);
-    Corpus corpus = new Corpus(documents.texts(), asked.texts(), Vectors.of(documents.vectors().toArray(float[][]::new), asked.vectors().toArray(float[][]::new), Metric.COSINE)).first(limit);
+    Corpus corpus =
+        new Corpus(
+                documents.texts(),
+                asked.texts(),
+                Vectors.of(
+                    documents.vectors().toArray(float[][]::new),
+                    asked.vectors().toArray(float[][]::new),
+                    Metric.COSINE))
+            .first(limit);
     return words > 0 ? corpus.withQueriesOf(words) : corpus;
   }
 
@@ -59,7 +79,10 @@ public final class CorpusOptions {
             throw GannetException.invalid("text", "and `vector` are required.");
           }
           read.texts().add(object.path("text").stringValue());
-          read.vectors().add(JsonInput.read(Json.MAPPER.writeValueAsBytes(object.path("vector")), JsonInput::vector));
+          read.vectors()
+              .add(
+                  JsonInput.read(
+                      Json.MAPPER.writeValueAsBytes(object.path("vector")), JsonInput::vector));
         } catch (GannetException e) {
           throw new IOException(file + ", line " + line.number() + ": " + e.getMessage(), e);
         }

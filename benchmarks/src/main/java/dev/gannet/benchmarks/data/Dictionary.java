@@ -1,5 +1,7 @@
 package dev.gannet.benchmarks.data;
-import java.util.zip.GZIPInputStream;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.gannet.core.Progress;
 import dev.gannet.core.concurrent.Futures;
@@ -17,8 +19,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+import java.util.zip.GZIPInputStream;
 
 /**
  * The default data: entries of the GCIDE and WordNet dictionaries, as Debian packages them, with
@@ -30,7 +31,8 @@ public final class Dictionary {
   private static final int WORDS_EMBEDDED = 20;
   private static final int WORDS_KEPT = 150;
   private static final Path FOLDER = Path.of("/usr/share/dictd");
-  private static final String BASE_64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  private static final String BASE_64 =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
   private Dictionary() {}
 
@@ -48,12 +50,18 @@ public final class Dictionary {
       Fvecs.write(base, vectors.subList(0, DOCUMENTS));
       Fvecs.write(queries, vectors.subList(DOCUMENTS, vectors.size()));
     }
-    List<String> texts = openings.stream().map(opening -> requireNonNull(byOpening.get(opening))).toList();
-    return new Corpus(texts.subList(0, DOCUMENTS), texts.subList(DOCUMENTS, DOCUMENTS + QUERIES), Vectors.read(base, queries, Metric.COSINE));
+    List<String> texts =
+        openings.stream().map(opening -> requireNonNull(byOpening.get(opening))).toList();
+    return new Corpus(
+        texts.subList(0, DOCUMENTS),
+        texts.subList(DOCUMENTS, DOCUMENTS + QUERIES),
+        Vectors.read(base, queries, Metric.COSINE));
   }
 
   private static List<float[]> embed(List<String> texts, Progress progress) {
-    try (OnnxEmbedder embedder = OnnxEmbedder.load(Settings.DEFAULT_MODEL, Workspace.settings(Path.of("")).hub(), progress)) {
+    try (OnnxEmbedder embedder =
+        OnnxEmbedder.load(
+            Settings.DEFAULT_MODEL, Workspace.settings(Path.of("")).hub(), progress)) {
       List<CompletableFuture<float[]>> pending = new ArrayList<>();
       for (String text : texts) {
         pending.add(embedder.embedPassage(text));
@@ -63,13 +71,17 @@ public final class Dictionary {
     }
   }
 
-  private static void addEntries(String dictionary, Map<String, String> byOpening) throws IOException {
+  private static void addEntries(String dictionary, Map<String, String> byOpening)
+      throws IOException {
     Path index = FOLDER.resolve(dictionary + ".index");
     if (Files.notExists(index)) {
-      throw new IOException("the default data needs Debian's dict-gcide and dict-wn; install them, or pass your own (see --help)");
+      throw new IOException(
+          "the default data needs Debian's dict-gcide and dict-wn; install them, or pass your own"
+              + " (see --help)");
     }
     byte[] bytes;
-    try (InputStream in = new GZIPInputStream(Files.newInputStream(FOLDER.resolve(dictionary + ".dict.dz")))) {
+    try (InputStream in =
+        new GZIPInputStream(Files.newInputStream(FOLDER.resolve(dictionary + ".dict.dz")))) {
       bytes = in.readAllBytes();
     }
     for (String line : new String(Files.readAllBytes(index), UTF_8).lines().toList()) {

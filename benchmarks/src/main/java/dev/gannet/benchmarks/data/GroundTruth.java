@@ -20,7 +20,9 @@ public final class GroundTruth {
     this.visible = IntStream.range(0, data.base().length).filter(isVisible).toArray();
     this.k = Math.min(k, visible.length);
     lastTrueCloseness = new float[data.queries().length];
-    IntStream.range(0, Math.ceilDiv(lastTrueCloseness.length, QUERIES_PER_PASS)).parallel().forEach(pass -> scan(pass * QUERIES_PER_PASS));
+    IntStream.range(0, Math.ceilDiv(lastTrueCloseness.length, QUERIES_PER_PASS))
+        .parallel()
+        .forEach(pass -> scan(pass * QUERIES_PER_PASS));
   }
 
   private void scan(int first) {
@@ -41,9 +43,14 @@ public final class GroundTruth {
     long correct = 0;
     for (int i = 0; i < found.length; i++) {
       int query = i;
-      correct += IntStream.of(found[query]).limit(k).distinct()
+      correct +=
+          IntStream.of(found[query])
+              .limit(k)
+              .distinct()
               .filter(position -> Arrays.binarySearch(visible, position) >= 0)
-              .filter(position -> data.closeness(data.queries()[query], position) >= lastTrueCloseness[query])
+              .filter(
+                  position ->
+                      data.closeness(data.queries()[query], position) >= lastTrueCloseness[query])
               .count();
     }
     return k == 0 ? 1 : (double) correct / k / found.length;

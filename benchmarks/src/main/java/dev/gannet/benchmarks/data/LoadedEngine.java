@@ -19,16 +19,20 @@ public final class LoadedEngine {
   private LoadedEngine() {}
 
   /** The index once its background work has ended. It is closed with the workspace. */
-  public static IndexSnapshot snapshot(Corpus corpus, Workspace workspace, Progress progress) throws IOException {
+  public static IndexSnapshot snapshot(Corpus corpus, Workspace workspace, Progress progress)
+      throws IOException {
     Path records = workspace.folder().resolve("records.jsonl");
     try (Writer out = Files.newBufferedWriter(records)) {
       for (int document = 0; document < corpus.size(); document++) {
         out.write(corpus.record(document, document) + "\n");
       }
     }
-    Gannet gannet = workspace.own(Gannet.open(Workspace.settings(workspace.folder().resolve("data")), progress));
+    Gannet gannet =
+        workspace.own(
+            Gannet.open(Workspace.settings(workspace.folder().resolve("data")), progress));
     Tenants tenants = gannet.engine().tenants();
-    tenants.configure(TENANT, new Tenants.Embedding(null, corpus.vectors().dimensions(), Metric.COSINE));
+    tenants.configure(
+        TENANT, new Tenants.Embedding(null, corpus.vectors().dimensions(), Metric.COSINE));
     if (!gannet.importRecords(TENANT, records, progress).failures().isEmpty()) {
       throw new IOException("Gannet refused some of the records");
     }

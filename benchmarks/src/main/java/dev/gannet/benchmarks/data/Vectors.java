@@ -1,15 +1,15 @@
 package dev.gannet.benchmarks.data;
 
-import java.nio.ByteBuffer;
-import java.util.Base64;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
-import org.apache.lucene.util.VectorUtil;
 
 import dev.gannet.core.tenant.Metric;
 import dev.gannet.core.tenant.Recipe;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Base64;
+import org.apache.lucene.util.VectorUtil;
 
 /** Vectors to index and to search for, of unit length under cosine. */
 public record Vectors(float[][] base, float[][] queries, Metric metric) {
@@ -26,7 +26,10 @@ public record Vectors(float[][] base, float[][] queries, Metric metric) {
   }
 
   public Vectors first(int vectors, int queryCount) {
-    return new Vectors(Arrays.copyOf(base, Math.min(vectors, base.length)), Arrays.copyOf(queries, Math.min(queryCount, queries.length)), metric);
+    return new Vectors(
+        Arrays.copyOf(base, Math.min(vectors, base.length)),
+        Arrays.copyOf(queries, Math.min(queryCount, queries.length)),
+        metric);
   }
 
   public int dimensions() {
@@ -35,11 +38,14 @@ public record Vectors(float[][] base, float[][] queries, Metric metric) {
 
   /** Computed by Lucene's kernels, so that ours are not their own judge. Higher is nearer. */
   public float closeness(float[] vector, int position) {
-    return metric == Metric.L2 ? -VectorUtil.squareDistance(vector, base[position]) : VectorUtil.dotProduct(vector, base[position]);
+    return metric == Metric.L2
+        ? -VectorUtil.squareDistance(vector, base[position])
+        : VectorUtil.dotProduct(vector, base[position]);
   }
 
-public static String base64(float[] vector) {
- ByteBuffer bytes = ByteBuffer.allocate(vector.length * Float.BYTES).order(LITTLE_ENDIAN);
- bytes.asFloatBuffer().put(vector);
- return Base64.getEncoder().encodeToString(bytes.array()); }
+  public static String base64(float[] vector) {
+    ByteBuffer bytes = ByteBuffer.allocate(vector.length * Float.BYTES).order(LITTLE_ENDIAN);
+    bytes.asFloatBuffer().put(vector);
+    return Base64.getEncoder().encodeToString(bytes.array());
+  }
 }

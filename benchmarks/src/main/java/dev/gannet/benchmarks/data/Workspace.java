@@ -1,5 +1,7 @@
 package dev.gannet.benchmarks.data;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gannet.core.io.Disk;
 import dev.gannet.runtime.Setting;
 import dev.gannet.runtime.Settings;
@@ -11,9 +13,11 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import org.slf4j.LoggerFactory;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** A run's scratch folder and everything that it started. All of it goes when the run ends, even by Ctrl-C. */
+/**
+ * A run's scratch folder and everything that it started. All of it goes when the run ends, even by
+ * Ctrl-C.
+ */
 public final class Workspace implements AutoCloseable {
   private final Path folder;
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
@@ -37,7 +41,10 @@ public final class Workspace implements AutoCloseable {
   /** This process's variables, less those that would point Gannet at a real installation. */
   public static Map<String, String> environment() {
     Map<String, String> variables = new HashMap<>(System.getenv());
-    variables.keySet().removeIf(name -> name.startsWith("GANNET_") && !name.equals(Setting.EDGE_MEMORY_MB.variable()));
+    variables
+        .keySet()
+        .removeIf(
+            name -> name.startsWith("GANNET_") && !name.equals(Setting.EDGE_MEMORY_MB.variable()));
     variables.put(Setting.EMBEDDING_MODEL.variable(), "none");
     return variables;
   }
@@ -51,7 +58,8 @@ public final class Workspace implements AutoCloseable {
     Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
     if (process.onExit().join().exitValue() != 0) {
-      throw new IOException(command[0] + " failed: " + output.substring(output.lastIndexOf('\n') + 1));
+      throw new IOException(
+          command[0] + " failed: " + output.substring(output.lastIndexOf('\n') + 1));
     }
     return output;
   }
@@ -67,7 +75,8 @@ public final class Workspace implements AutoCloseable {
 
   public Process start(ProcessBuilder command) throws IOException {
     Process process = command.start();
-    own(() -> {
+    own(
+        () -> {
           process.destroy();
           process.waitFor();
         });

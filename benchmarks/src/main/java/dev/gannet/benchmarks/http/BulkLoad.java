@@ -20,18 +20,35 @@ record BulkLoad(double searchable, double optimized) {
     terminal.note("Loading " + server.name());
     List<byte[]> requests = batches(server, documents, 0, false);
     long startedAt = System.nanoTime();
-    Load.once(server.port(), requests, 2 * Runtime.getRuntime().availableProcessors(), server::checkWritten);
+    Load.once(
+        server.port(),
+        requests,
+        2 * Runtime.getRuntime().availableProcessors(),
+        server::checkWritten);
     server.makeSearchable();
     double searchable = Rounds.secondsSince(startedAt);
     server.optimize();
     BulkLoad load = new BulkLoad(searchable, Rounds.secondsSince(startedAt));
-    terminal.note(String.format(Locale.ROOT, "Searchable after %.1f s, optimized after %.1f s", load.searchable, load.optimized));
+    terminal.note(
+        String.format(
+            Locale.ROOT,
+            "Searchable after %.1f s, optimized after %.1f s",
+            load.searchable,
+            load.optimized));
     return load;
   }
 
-  static List<byte[]> batches(Server server, int documents, int idOffset, boolean searchableAtOnce) {
-    return IntStream.range(0, Math.ceilDiv(documents, BATCH)).parallel()
-        .mapToObj(batch -> server.write(batch * BATCH, Math.min(documents, (batch + 1) * BATCH), idOffset, searchableAtOnce))
+  static List<byte[]> batches(
+      Server server, int documents, int idOffset, boolean searchableAtOnce) {
+    return IntStream.range(0, Math.ceilDiv(documents, BATCH))
+        .parallel()
+        .mapToObj(
+            batch ->
+                server.write(
+                    batch * BATCH,
+                    Math.min(documents, (batch + 1) * BATCH),
+                    idOffset,
+                    searchableAtOnce))
         .toList();
   }
 }

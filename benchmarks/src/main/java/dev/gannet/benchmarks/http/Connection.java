@@ -1,16 +1,17 @@
 package dev.gannet.benchmarks.http;
-import java.net.StandardSocketOptions;
-import java.nio.charset.StandardCharsets;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.gannet.core.json.Json;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
+import java.nio.charset.StandardCharsets;
 import java.util.Locale;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -32,7 +33,14 @@ final class Connection implements Closeable {
 
   /** {@code headers} are whole lines. */
   static byte[] request(String methodAndPath, String headers, String body) {
-    return (methodAndPath + " HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n" + headers + "Content-Length: " + body.getBytes(UTF_8).length + "\r\n\r\n" + body).getBytes(UTF_8);
+    return (methodAndPath
+            + " HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+            + headers
+            + "Content-Length: "
+            + body.getBytes(UTF_8).length
+            + "\r\n\r\n"
+            + body)
+        .getBytes(UTF_8);
   }
 
   static JsonNode call(int port, byte[] request) throws IOException {
@@ -42,7 +50,10 @@ final class Connection implements Closeable {
     }
   }
 
-  /** Waits for the whole response. Throws unless it is a success, so that no error counts as an answer. */
+  /**
+   * Waits for the whole response. Throws unless it is a success, so that no error counts as an
+   * answer.
+   */
   void send(byte[] request) throws IOException {
     for (ByteBuffer unsent = ByteBuffer.wrap(request); unsent.hasRemaining(); ) {
       socket.write(unsent);
@@ -55,13 +66,16 @@ final class Connection implements Closeable {
       buffer.get(0, head, 0, length);
       headers = new String(head, 0, length, StandardCharsets.ISO_8859_1);
     }
-    int at = headers.substring(0, bodyStart).toLowerCase(Locale.ROOT).indexOf(LENGTH) + LENGTH.length();
-    int end = bodyStart + Integer.parseInt(headers.substring(at, headers.indexOf('\r', at)).strip());
+    int at =
+        headers.substring(0, bodyStart).toLowerCase(Locale.ROOT).indexOf(LENGTH) + LENGTH.length();
+    int end =
+        bodyStart + Integer.parseInt(headers.substring(at, headers.indexOf('\r', at)).strip());
     while (buffer.position() < end) {
       fill();
     }
     if (!headers.startsWith("HTTP/1.1 2")) {
-      throw new IOException("the server answered " + headers.lines().findFirst().orElseThrow() + ": " + json());
+      throw new IOException(
+          "the server answered " + headers.lines().findFirst().orElseThrow() + ": " + json());
     }
   }
 

@@ -1,8 +1,7 @@
 package dev.gannet.benchmarks.http;
 
-import dev.gannet.benchmarks.data.Vectors;
-
 import dev.gannet.benchmarks.data.Corpus;
+import dev.gannet.benchmarks.data.Vectors;
 import dev.gannet.benchmarks.data.Workspace;
 import dev.gannet.benchmarks.report.Report;
 import dev.gannet.core.access.Role;
@@ -37,7 +36,15 @@ final class GannetServer implements Server {
     settings = Workspace.settings(workspace.folder().resolve("gannet"));
     admin = authorization(Role.ADMIN, List.of());
     Path log = workspace.folder().resolve("gannet.log");
-    ProcessBuilder command = new ProcessBuilder(Workspace.checkout().resolve("gannet").toString(), "serve", "--port", "0", "--data", settings.dataFolder().toString()).redirectError(log.toFile());
+    ProcessBuilder command =
+        new ProcessBuilder(
+                Workspace.checkout().resolve("gannet").toString(),
+                "serve",
+                "--port",
+                "0",
+                "--data",
+                settings.dataFolder().toString())
+            .redirectError(log.toFile());
     command.environment().clear();
     command.environment().putAll(Workspace.environment());
     String greeting = workspace.start(command).inputReader().readLine();
@@ -45,11 +52,21 @@ final class GannetServer implements Server {
       throw new IOException("Gannet did not start: " + Files.readString(log));
     }
     port = Integer.parseInt(greeting.substring(greeting.lastIndexOf(':') + 1));
-    Connection.call(port, Connection.request("PUT /v1/tenants/" + TENANT, admin, "{\"embedding\":{\"model\":null,\"dimensions\":" + corpus.vectors().dimensions() + "}}"));
+    Connection.call(
+        port,
+        Connection.request(
+            "PUT /v1/tenants/" + TENANT,
+            admin,
+            "{\"embedding\":{\"model\":null,\"dimensions\":"
+                + corpus.vectors().dimensions()
+                + "}}"));
   }
 
   private String authorization(Role role, List<String> groups) {
-    return "Authorization: Bearer " + Tokens.issue(settings, List.of(TENANT), role, "benchmark", groups, false, Duration.ofDays(1)) + "\r\n";
+    return "Authorization: Bearer "
+        + Tokens.issue(
+            settings, List.of(TENANT), role, "benchmark", groups, false, Duration.ofDays(1))
+        + "\r\n";
   }
 
   @Override
@@ -69,8 +86,12 @@ final class GannetServer implements Server {
 
   @Override
   public byte[] write(int from, int to, int idOffset, boolean searchableAtOnce) {
-    List<ObjectNode> records = IntStream.range(from, to).mapToObj(document -> corpus.record(document, document + idOffset)).toList();
-    return Connection.request("POST /v1/documents", admin, Json.MAPPER.writeValueAsString(Map.of("documents", records)));
+    List<ObjectNode> records =
+        IntStream.range(from, to)
+            .mapToObj(document -> corpus.record(document, document + idOffset))
+            .toList();
+    return Connection.request(
+        "POST /v1/documents", admin, Json.MAPPER.writeValueAsString(Map.of("documents", records)));
   }
 
   @Override
@@ -84,12 +105,15 @@ final class GannetServer implements Server {
 
   @Override
   public void makeSearchable() throws IOException {
-    Connection.call(port, searches(new Scenario(SearchRequest.Mode.VECTOR, Corpus.Reader.ALL), 0).getFirst());
+    Connection.call(
+        port, searches(new Scenario(SearchRequest.Mode.VECTOR, Corpus.Reader.ALL), 0).getFirst());
   }
 
   @Override
   public void optimize() throws IOException {
-    while (Connection.call(port, Connection.request("GET /v1/tenants/" + TENANT, admin, "")).path("optimizing").asBoolean()) {
+    while (Connection.call(port, Connection.request("GET /v1/tenants/" + TENANT, admin, ""))
+        .path("optimizing")
+        .asBoolean()) {
       Futures.pause(Duration.ofMillis(100));
     }
   }
@@ -107,20 +131,31 @@ final class GannetServer implements Server {
     String reader = authorization(Role.READER, scenario.reader().groups());
     List<byte[]> requests = new ArrayList<>();
     for (int query = 0; query < corpus.queries().size(); query++) {
-      ObjectNode body = Json.MAPPER.createObjectNode().put("mode", scenario.mode().name()).put("k", K).putPOJO("fields", List.of("text"));
+      ObjectNode body =
+          Json.MAPPER
+              .createObjectNode()
+              .put("mode", scenario.mode().name())
+              .put("k", K)
+              .putPOJO("fields", List.of("text"));
       if (scenario.mode() != SearchRequest.Mode.VECTOR) {
         body.put("query", corpus.queries().get(query));
       }
       if (scenario.mode() != SearchRequest.Mode.KEYWORD) {
         body.putPOJO("vector", encoding.apply(corpus.vectors().queries()[query]));
       }
-      requests.add(Connection.request("POST /v1/search", reader, (ef > 0 ? body.put("ef", ef) : body).toString()));
+      requests.add(
+          Connection.request(
+              "POST /v1/search", reader, (ef > 0 ? body.put("ef", ef) : body).toString()));
     }
     return requests;
   }
 
   @Override
   public int[] hits(JsonNode response) {
-    return response.path("hits").valueStream().mapToInt(hit -> hit.path("document_id").asInt()).toArray();
+    return response
+        .path("hits")
+        .valueStream()
+        .mapToInt(hit -> hit.path("document_id").asInt())
+        .toArray();
   }
 }

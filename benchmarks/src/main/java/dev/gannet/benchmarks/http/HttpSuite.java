@@ -4,11 +4,13 @@ import dev.gannet.benchmarks.data.Corpus;
 import dev.gannet.benchmarks.data.CorpusOptions;
 import dev.gannet.benchmarks.data.GroundTruth;
 import dev.gannet.benchmarks.data.Workspace;
+import dev.gannet.benchmarks.http.Server.Scenario;
 import dev.gannet.benchmarks.report.Output;
 import dev.gannet.benchmarks.report.Report;
 import dev.gannet.cli.terminal.LocalTerminal;
 import dev.gannet.cli.terminal.Terminal;
 import dev.gannet.core.Limits;
+import dev.gannet.core.search.SearchRequest.Mode;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -21,10 +23,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import tools.jackson.databind.node.ObjectNode;
 
-import dev.gannet.benchmarks.http.Server.Scenario;
-import dev.gannet.core.search.SearchRequest.Mode;
-
-/** Times searches from socket to socket, at peak load and at a fixed rate, in alternating rounds. */
+/**
+ * Times searches from socket to socket, at peak load and at a fixed rate, in alternating rounds.
+ */
 @Command(name = "http", description = "Search over HTTP, beside OpenSearch: peak rate and latency.")
 public final class HttpSuite implements Callable<Integer> {
   private static final double RECALL = 0.95;
@@ -33,7 +34,10 @@ public final class HttpSuite implements Callable<Integer> {
   /** The open loop runs at this share of the peer's peak rate, or of ours if there is no peer. */
   private static final double OPEN_SHARE = 0.7;
 
-  @Option(names = "--seconds", paramLabel = "N", description = "The length of each round, and a third of the warm-up (default: 4).")
+  @Option(
+      names = "--seconds",
+      paramLabel = "N",
+      description = "The length of each round, and a third of the warm-up (default: 4).")
   private double seconds = 4;
 
   @Option(names = "--alone", description = "Leave OpenSearch out.")
@@ -47,7 +51,8 @@ public final class HttpSuite implements Callable<Integer> {
   /** The least effort at which a server's vector search reaches the recall. */
   private record Effort(int ef, double recall) {}
 
-  private record Trial(String engine, int port, Scenario scenario, Effort effort, List<byte[]> requests) {}
+  private record Trial(
+      String engine, int port, Scenario scenario, Effort effort, List<byte[]> requests) {}
 
   @FunctionalInterface
   private interface Loop {
@@ -58,8 +63,13 @@ public final class HttpSuite implements Callable<Integer> {
   public Integer call() throws IOException {
     Corpus corpus = data.load(terminal);
     Report report = output.report("http", terminal);
-    report.note("%,d documents; 10 hits with their text. The load generator shares the cores.", corpus.size());
-    report.note("`open_` columns: a fixed %.0f%% of the last engine's peak rate, timed from when each request fell due.", OPEN_SHARE * 100);
+    report.note(
+        "%,d documents; 10 hits with their text. The load generator shares the cores.",
+        corpus.size());
+    report.note(
+        "`open_` columns: a fixed %.0f%% of the last engine's peak rate, timed from when each"
+            + " request fell due.",
+        OPEN_SHARE * 100);
     try (Workspace workspace = new Workspace()) {
       List<Server> servers = Server.start(corpus, !alone, workspace, report, terminal);
       for (Server server : servers) {
@@ -67,7 +77,8 @@ public final class HttpSuite implements Callable<Integer> {
       }
       List<List<Trial>> comparisons = new ArrayList<>();
       for (Corpus.Reader reader : List.of(Corpus.Reader.ALL, Corpus.Reader.SOME)) {
-        comparisons.addAll(plan(servers, reader, new GroundTruth(corpus.vectors(), Server.K, reader.visible())));
+        comparisons.addAll(
+            plan(servers, reader, new GroundTruth(corpus.vectors(), Server.K, reader.visible())));
       }
       terminal.note("Warming up");
       for (List<Trial> rivals : comparisons) {
@@ -81,23 +92,37 @@ public final class HttpSuite implements Callable<Integer> {
     return 0;
   }
 
-  private static List<List<Trial>> plan(List<Server> servers, Corpus.Reader reader, GroundTruth truth) throws IOException {
+  private static List<List<Trial>> plan(
+      List<Server> servers, Corpus.Reader reader, GroundTruth truth) throws IOException {
     Map<Mode, List<Trial>> byMode = new EnumMap<>(Mode.class);
     for (Server server : servers) {
       Effort needed = effort(server, reader, truth);
       for (Mode mode : Mode.values()) {
         Scenario scenario = new Scenario(mode, reader);
         List<Trial> rivals = byMode.computeIfAbsent(mode, _ -> new ArrayList<>());
-        rivals.add(new Trial(server.name(), server.port(), scenario, needed, server.searches(scenario, needed.ef())));
+        rivals.add(
+            new Trial(
+                server.name(),
+                server.port(),
+                scenario,
+                needed,
+                server.searches(scenario, needed.ef())));
         if (mode == Mode.VECTOR && server instanceof GannetServer gannet) {
-          rivals.add(new Trial("gannet-base64", server.port(), scenario, needed, gannet.searchesInBase64(scenario, needed.ef())));
+          rivals.add(
+              new Trial(
+                  "gannet-base64",
+                  server.port(),
+                  scenario,
+                  needed,
+                  gannet.searchesInBase64(scenario, needed.ef())));
         }
       }
     }
     return List.copyOf(byMode.values());
   }
 
-  private static Effort effort(Server server, Corpus.Reader reader, GroundTruth truth) throws IOException {
+  private static Effort effort(Server server, Corpus.Reader reader, GroundTruth truth)
+      throws IOException {
     try (Connection connection = new Connection(server.port())) {
       for (int ef = Server.K; ; ef += ef / 4) {
         List<int[]> found = new ArrayList<>();
@@ -115,22 +140,31 @@ public final class HttpSuite implements Callable<Integer> {
 
   private void compare(List<Trial> rivals, Report report) throws IOException {
     terminal.note("Timing " + rivals.getFirst().scenario().name());
-    List<Load> peaks = alternate(rivals, trial -> Load.closed(trial.port(), trial.requests(), seconds));
+    List<Load> peaks =
+        alternate(rivals, trial -> Load.closed(trial.port(), trial.requests(), seconds));
     double rate = OPEN_SHARE * peaks.getLast().perSecond();
-    List<Load> paced = alternate(rivals, trial -> Load.open(trial.port(), trial.requests(), rate, seconds));
+    List<Load> paced =
+        alternate(rivals, trial -> Load.open(trial.port(), trial.requests(), rate, seconds));
     for (int i = 0; i < rivals.size(); i++) {
       Trial trial = rivals.get(i);
-      ObjectNode row = Report.row().put("engine", trial.engine()).put("search", trial.scenario().name());
+      ObjectNode row =
+          Report.row().put("engine", trial.engine()).put("search", trial.scenario().name());
       if (trial.scenario().mode() != Mode.KEYWORD) {
         row.put("ef", trial.effort().ef()).put("recall", trial.effort().recall());
       }
-      row.put("peak_qps", peaks.get(i).perSecond()).put("times_last", peaks.get(i).perSecond() / peaks.getLast().perSecond());
-      report.add(paced.get(i).putLatencies(peaks.get(i).putLatencies(row, "peak_").put("open_qps", rate), "open_"));
+      row.put("peak_qps", peaks.get(i).perSecond())
+          .put("times_last", peaks.get(i).perSecond() / peaks.getLast().perSecond());
+      report.add(
+          paced
+              .get(i)
+              .putLatencies(
+                  peaks.get(i).putLatencies(row, "peak_").put("open_qps", rate), "open_"));
     }
   }
 
   private static List<Load> alternate(List<Trial> rivals, Loop loop) throws IOException {
-    List<List<Load>> rounds = Stream.<List<Load>>generate(ArrayList::new).limit(rivals.size()).toList();
+    List<List<Load>> rounds =
+        Stream.<List<Load>>generate(ArrayList::new).limit(rivals.size()).toList();
     for (int round = 0; round < ROUNDS; round++) {
       for (int i = 0; i < rivals.size(); i++) {
         rounds.get(i).add(loop.run(rivals.get(i)));

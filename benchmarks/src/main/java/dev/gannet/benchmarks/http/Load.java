@@ -10,11 +10,10 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
-
 import org.HdrHistogram.ConcurrentHistogram;
 import org.HdrHistogram.Histogram;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The outcome of sending requests over several connections, each with a thread. */
 record Load(double perSecond, Histogram nanos) {
@@ -36,7 +35,10 @@ record Load(double perSecond, Histogram nanos) {
   /** Closed loop: each connection sends its next request when the last is answered. */
   static Load closed(int port, List<byte[]> requests, double seconds) throws IOException {
     long end = System.nanoTime() + (long) (seconds * 1e9);
-    return run(port, CLOSED_CONNECTIONS, (connection, number, nanos) -> {
+    return run(
+        port,
+        CLOSED_CONNECTIONS,
+        (connection, number, nanos) -> {
           long sentAt = System.nanoTime();
           connection.send(requests.get(number % requests.size()));
           nanos.recordValue(System.nanoTime() - sentAt);
@@ -44,10 +46,16 @@ record Load(double perSecond, Histogram nanos) {
         });
   }
 
-  /** Open loop: requests fall due at a fixed rate, and are timed from then, so that queueing counts. */
-  static Load open(int port, List<byte[]> requests, double perSecond, double seconds) throws IOException {
+  /**
+   * Open loop: requests fall due at a fixed rate, and are timed from then, so that queueing counts.
+   */
+  static Load open(int port, List<byte[]> requests, double perSecond, double seconds)
+      throws IOException {
     long start = System.nanoTime() + Duration.ofMillis(100).toNanos();
-    return run(port, OPEN_CONNECTIONS, (connection, number, nanos) -> {
+    return run(
+        port,
+        OPEN_CONNECTIONS,
+        (connection, number, nanos) -> {
           if (number >= Math.ceil(perSecond * seconds)) {
             return false;
           }
@@ -62,8 +70,12 @@ record Load(double perSecond, Histogram nanos) {
   }
 
   /** Sends each request once. */
-  static Load once(int port, List<byte[]> requests, int connections, Check check) throws IOException {
-    return run(port, connections, (connection, number, nanos) -> {
+  static Load once(int port, List<byte[]> requests, int connections, Check check)
+      throws IOException {
+    return run(
+        port,
+        connections,
+        (connection, number, nanos) -> {
           if (number >= requests.size()) {
             return false;
           }
@@ -82,7 +94,8 @@ record Load(double perSecond, Histogram nanos) {
     long startedAt = System.nanoTime();
     try (ExecutorService threads = Executors.newCachedThreadPool()) {
       for (int i = 0; i < connections; i++) {
-        threads.execute(() -> {
+        threads.execute(
+            () -> {
               try (Connection connection = new Connection(port)) {
                 for (boolean more = true; more && failure.get() == null; ) {
                   more = turn.take(connection, next.getAndIncrement(), nanos);
@@ -112,6 +125,8 @@ record Load(double perSecond, Histogram nanos) {
   }
 
   ObjectNode putLatencies(ObjectNode row, String prefix) {
-    return row.put(prefix + "p50_ms", millisAt(50)).put(prefix + "p99_ms", millisAt(99)).put(prefix + "p99.9_ms", millisAt(99.9));
+    return row.put(prefix + "p50_ms", millisAt(50))
+        .put(prefix + "p99_ms", millisAt(99))
+        .put(prefix + "p99.9_ms", millisAt(99.9));
   }
 }

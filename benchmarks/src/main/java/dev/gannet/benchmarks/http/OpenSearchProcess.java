@@ -9,20 +9,22 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-
-import java.nio.file.attribute.PosixFilePermissions;
 import org.apache.commons.compress.archivers.examples.Expander;
 
 /** Downloads OpenSearch and its k-NN plugin from Maven Central, and runs one node on loopback. */
 final class OpenSearchProcess {
   static final String VERSION = "3.5.0";
-  private static final String SERVER = "distribution/integ-test-zip/opensearch/3.5.0/opensearch-3.5.0.zip";
-  private static final String SERVER_SHA_256 = "b676ad392c95a94d8d2bd8785b8b922c7811536daf6a9ec0c7277a34bd8a17a9";
+  private static final String SERVER =
+      "distribution/integ-test-zip/opensearch/3.5.0/opensearch-3.5.0.zip";
+  private static final String SERVER_SHA_256 =
+      "b676ad392c95a94d8d2bd8785b8b922c7811536daf6a9ec0c7277a34bd8a17a9";
   private static final String PLUGIN = "plugin/opensearch-knn/3.5.0.0/opensearch-knn-3.5.0.0.zip";
-  private static final String PLUGIN_SHA_256 = "99fdf3ac9ef95974e276298b83a58532bf21ba13bd5fd96a4b59465b7e613309";
+  private static final String PLUGIN_SHA_256 =
+      "99fdf3ac9ef95974e276298b83a58532bf21ba13bd5fd96a4b59465b7e613309";
   private static final String NOBODY = "65534";
   private static final Duration LONGEST_START = Duration.ofMinutes(3);
 
@@ -39,13 +41,26 @@ final class OpenSearchProcess {
     List<String> command = new ArrayList<>();
     // OpenSearch refuses to run as root.
     if (System.getProperty("user.name").equals("root")) {
-      Files.setPosixFilePermissions(workspace.folder(), PosixFilePermissions.fromString("rwx--x--x"));
+      Files.setPosixFilePermissions(
+          workspace.folder(), PosixFilePermissions.fromString("rwx--x--x"));
       Workspace.run("chown", "-R", NOBODY, home.toString());
       command.addAll(List.of("setpriv", "--reuid", NOBODY, "--regid", NOBODY, "--clear-groups"));
     }
-    command.addAll(List.of("bash", "bin/opensearch", "-Ediscovery.type=single-node", "-Enetwork.host=127.0.0.1", "-Ehttp.port=" + port, "-Etransport.port=" + freePort(), "-Ecluster.routing.allocation.disk.threshold_enabled=false"));
+    command.addAll(
+        List.of(
+            "bash",
+            "bin/opensearch",
+            "-Ediscovery.type=single-node",
+            "-Enetwork.host=127.0.0.1",
+            "-Ehttp.port=" + port,
+            "-Etransport.port=" + freePort(),
+            "-Ecluster.routing.allocation.disk.threshold_enabled=false"));
     Path log = workspace.folder().resolve("opensearch.log");
-    ProcessBuilder builder = new ProcessBuilder(command).directory(home.toFile()).redirectErrorStream(true).redirectOutput(log.toFile());
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(home.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile());
     builder.environment().put("OPENSEARCH_JAVA_HOME", System.getProperty("java.home"));
     builder.environment().put("OPENSEARCH_JAVA_OPTS", "-Xms4g -Xmx4g");
     builder.environment().put("OPENSEARCH_TMPDIR", home.resolve("logs").toString());
@@ -58,12 +73,14 @@ final class OpenSearchProcess {
     long deadline = System.nanoTime() + LONGEST_START.toNanos();
     while (true) {
       try {
-        Connection.call(port, Connection.request("GET /_cluster/health?wait_for_status=green", "", ""));
+        Connection.call(
+            port, Connection.request("GET /_cluster/health?wait_for_status=green", "", ""));
         return;
       } catch (IOException e) {
         if (!process.isAlive() || System.nanoTime() > deadline) {
           List<String> lines = Files.readAllLines(log);
-          throw new IOException("it did not start: " + lines.subList(Math.max(0, lines.size() - 5), lines.size()), e);
+          throw new IOException(
+              "it did not start: " + lines.subList(Math.max(0, lines.size() - 5), lines.size()), e);
         }
         Futures.pause(Duration.ofMillis(500));
       }
@@ -72,7 +89,10 @@ final class OpenSearchProcess {
 
   private static Path download(String artifact, String sha256) throws IOException {
     Path file = Workspace.cache().resolve(Path.of(artifact).getFileName());
-    String url = System.getenv().getOrDefault("MVNW_REPOURL", "https://repo.maven.apache.org/maven2") + "/org/opensearch/" + artifact;
+    String url =
+        System.getenv().getOrDefault("MVNW_REPOURL", "https://repo.maven.apache.org/maven2")
+            + "/org/opensearch/"
+            + artifact;
     if (Files.notExists(file)) {
       Workspace.run("curl", "-fsSL", "--retry", "3", "-o", file.toString(), url);
     }

@@ -12,24 +12,10 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * OpenSearch as its tuning guide sets it up: one shard, no replica, no refresh while loading, one
- * segment to search, vectors kept out of the source, and no hit count. It has no authentication, and
- * a reader who sees everything gets no filter. Hybrid search is a {@code bool} of both queries.
+ * segment to search, vectors kept out of the source, and no hit count. It has no authentication,
+ * and a reader who sees everything gets no filter. Hybrid search is a {@code bool} of both queries.
  */
 final class OpenSearchServer implements Server {
-  private static final String INDEX =
-      """
-      {"settings": {"index.knn": true, "index.knn.derived_source.enabled": false,
-                    "number_of_shards": 1, "number_of_replicas": 0, "refresh_interval": -1,
-                    "index.translog.flush_threshold_size": "1gb",
-                    "index.requests.cache.enable": false,
-                    "analysis": {"analyzer": {"words": {"type": "english", "stopwords": %s}}}},
-       "mappings": {"_source": {"includes": ["text"]}, "properties": {
-         "text": {"type": "text", "analyzer": "words", "index_options": "freqs"},
-         "acl": {"type": "keyword"},
-         "vector": {"type": "knn_vector", "dimension": %d, "space_type": "innerproduct",
-                    "method": {"name": "hnsw", "engine": "lucene",
-                               "parameters": {"m": 16, "ef_construction": 100}}}}}}
-      """;
 
   private final Corpus corpus;
   private final int port;
@@ -37,8 +23,29 @@ final class OpenSearchServer implements Server {
   OpenSearchServer(Corpus corpus, int port) throws IOException {
     this.corpus = corpus;
     this.port = port;
-    List<String> stopWords = TextAnalyzer.stopWords().stream().map(word -> new String((char[]) word)).toList();
-    Connection.call(port, Connection.request("PUT /documents", "", INDEX.formatted(Json.MAPPER.writeValueAsString(stopWords), corpus.vectors().dimensions())));
+    List<String> stopWords =
+        TextAnalyzer.stopWords().stream().map(word -> new String((char[]) word)).toList();
+    String index =
+        """
+        {"settings": {"index.knn": true, "index.knn.derived_source.enabled": false,
+                      "number_of_shards": 1, "number_of_replicas": 0, "refresh_interval": -1,
+                      "index.translog.flush_threshold_size": "1gb",
+                      "index.requests.cache.enable": false,
+                      "analysis": {"analyzer": {"words": {"type": "english", "stopwords": %s}}}},
+         "mappings": {"_source": {"includes": ["text"]}, "properties": {
+           "text": {"type": "text", "analyzer": "words", "index_options": "freqs"},
+           "acl": {"type": "keyword"},
+           "vector": {"type": "knn_vector", "dimension": %d, "space_type": "innerproduct",
+                      "method": {"name": "hnsw", "engine": "lucene",
+                                 "parameters": {"m": 16, "ef_construction": 100}}}}}}
+        """;
+    Connection.call(
+        port,
+        Connection.request(
+            "PUT /documents",
+            "",
+            index.formatted(
+                Json.MAPPER.writeValueAsString(stopWords), corpus.vectors().dimensions())));
   }
 
   @Override
@@ -63,7 +70,8 @@ final class OpenSearchServer implements Server {
       lines.append("{\"index\":{\"_id\":\"").append(document + idOffset).append("\"}}\n");
       lines.append(corpus.record(document, document).without("id")).append('\n');
     }
-    return Connection.request("POST /documents/_bulk?refresh=" + searchableAtOnce, "", lines.toString());
+    return Connection.request(
+        "POST /documents/_bulk?refresh=" + searchableAtOnce, "", lines.toString());
   }
 
   @Override
@@ -80,21 +88,28 @@ final class OpenSearchServer implements Server {
 
   @Override
   public void optimize() throws IOException {
-    Connection.call(port, Connection.request("POST /documents/_forcemerge?max_num_segments=1", "", ""));
+    Connection.call(
+        port, Connection.request("POST /documents/_forcemerge?max_num_segments=1", "", ""));
     makeSearchable();
   }
 
   @Override
   public List<byte[]> searches(Scenario scenario, int ef) {
     return IntStream.range(0, corpus.queries().size())
-        .mapToObj(query -> Map.of("size", K, "track_total_hits", false, "query", query(scenario, query, ef)))
-        .map(body -> Connection.request("POST /documents/_search", "", Json.MAPPER.writeValueAsString(body)))
+        .mapToObj(
+            query ->
+                Map.of("size", K, "track_total_hits", false, "query", query(scenario, query, ef)))
+        .map(
+            body ->
+                Connection.request(
+                    "POST /documents/_search", "", Json.MAPPER.writeValueAsString(body)))
         .toList();
   }
 
   private Object query(Scenario scenario, int query, int ef) {
     Object words = Map.of("match", Map.of("text", corpus.queries().get(query)));
-    Map<String, Object> nearest = new HashMap<>(Map.of("vector", corpus.vectors().queries()[query], "k", K));
+    Map<String, Object> nearest =
+        new HashMap<>(Map.of("vector", corpus.vectors().queries()[query], "k", K));
     if (ef > 0) {
       nearest.put("method_parameters", Map.of("ef_search", ef));
     }
@@ -113,6 +128,10 @@ final class OpenSearchServer implements Server {
 
   @Override
   public int[] hits(JsonNode response) {
-    return response.at("/hits/hits").valueStream().mapToInt(hit -> hit.path("_id").asInt()).toArray();
+    return response
+        .at("/hits/hits")
+        .valueStream()
+        .mapToInt(hit -> hit.path("_id").asInt())
+        .toArray();
   }
 }

@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.Locale;
 import tools.jackson.databind.JsonNode;
 
-/** A search server in a process of its own, with one empty index, and the requests that it takes. */
+/**
+ * A search server in a process of its own, with one empty index, and the requests that it takes.
+ */
 interface Server {
   int K = 10;
 
@@ -47,7 +49,9 @@ interface Server {
   int[] hits(JsonNode response);
 
   /** Gannet, and OpenSearch unless it is missing. */
-  static List<Server> start(Corpus corpus, boolean withPeer, Workspace workspace, Report report, Progress progress) throws IOException {
+  static List<Server> start(
+      Corpus corpus, boolean withPeer, Workspace workspace, Report report, Progress progress)
+      throws IOException {
     List<Server> servers = new ArrayList<>(List.of(new GannetServer(corpus, workspace)));
     try {
       if (withPeer) {

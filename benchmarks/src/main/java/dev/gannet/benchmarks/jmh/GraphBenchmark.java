@@ -39,6 +39,9 @@ public class GraphBenchmark extends Microbenchmark {
   @Benchmark
   public long[] search() {
     next = (next + 1) % queries.length;
-    return engine.index().search(queries[next], engine.scope()).nearest(10, DEFAULT, Float.NEGATIVE_INFINITY);
+    return engine
+        .index()
+        .search(queries[next], engine.scope())
+        .nearest(10, DEFAULT, Float.NEGATIVE_INFINITY);
   }
 }

@@ -22,12 +22,18 @@ public class JsonBenchmark extends Microbenchmark {
   private final float[] vector = corpus.vectors().queries()[0];
   private final byte[] numbers = Json.MAPPER.writeValueAsBytes(vector);
   private final byte[] base64 = Json.MAPPER.writeValueAsBytes(Vectors.base64(vector));
-  private final SearchResponse response = new SearchResponse(1, corpus.texts().stream().map(JsonBenchmark::hit).toList(), new SearchResponse.Timings(91_000, 0, 43_000, 8_000, 170_000));
+  private final SearchResponse response =
+      new SearchResponse(
+          1,
+          corpus.texts().stream().map(JsonBenchmark::hit).toList(),
+          new SearchResponse.Timings(91_000, 0, 43_000, 8_000, 170_000));
 
   private static SearchResponse.Hit hit(String text) {
     Attributes attributes = new Attributes(Acl.EVERYONE, Metadata.EMPTY, null, null, Instant.EPOCH);
     Chunk chunk = new Chunk(text, List.of("Heading"), 0, 1, 9, Metadata.EMPTY);
-    return new SearchResponse.Hit(new Passage("guide/intro.md", 0, "Title", attributes, chunk), new Scores(2.7182f, 11.31f, 0.5772f, 1.4f, 1.3f));
+    return new SearchResponse.Hit(
+        Passage.of("guide/intro.md", 0, "Title", attributes, chunk),
+        new Scores(2.7182f, 11.31f, 0.5772f, 1.4f, 1.3f));
   }
 
   @Benchmark

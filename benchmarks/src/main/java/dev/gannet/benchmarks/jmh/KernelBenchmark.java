@@ -14,7 +14,10 @@ import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
 
-/** The arithmetic on 384 dimensions, in the cache. Pass {@code -jvmArgsAppend -XX:MaxVectorSize=16} for 128 bits. */
+/**
+ * The arithmetic on 384 dimensions, in the cache. Pass {@code -jvmArgsAppend -XX:MaxVectorSize=16}
+ * for 128 bits.
+ */
 public class KernelBenchmark extends Microbenchmark {
   private static final int ROWS = 32;
   private static final int TABLE_BYTES = Synthetic.DIMENSIONS / 4 * EdgeKernels.TABLE;
@@ -24,7 +27,8 @@ public class KernelBenchmark extends Microbenchmark {
 
   private final float[] query = new Synthetic().noise();
   private final MemorySegment vector = Arena.ofAuto().allocateFrom(ValueLayout.JAVA_FLOAT, query);
-  private final MemorySegment codes = Arena.ofAuto().allocate(ROWS * Synthetic.DIMENSIONS / 2, Layouts.CACHE_LINE);
+  private final MemorySegment codes =
+      Arena.ofAuto().allocate(ROWS * Synthetic.DIMENSIONS / 2, Layouts.CACHE_LINE);
   private final short[] weights = new short[Synthetic.DIMENSIONS];
   private final int[] rows = IntStream.range(0, ROWS).toArray();
   private final int[] sums = new int[ROWS];

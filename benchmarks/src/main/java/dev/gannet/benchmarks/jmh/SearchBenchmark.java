@@ -10,13 +10,12 @@ import dev.gannet.core.index.Passage;
 import dev.gannet.core.index.Retrieval;
 import dev.gannet.core.search.Ranking;
 import dev.gannet.core.search.SearchRequest;
+import dev.gannet.core.search.SearchRequest.Mode;
 import java.io.IOException;
 import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
-
-import dev.gannet.core.search.SearchRequest.Mode;
 
 /** The stages of a search over 30,000 documents, on the engine's own snapshot. */
 public class SearchBenchmark extends Microbenchmark {
@@ -45,13 +44,18 @@ public class SearchBenchmark extends Microbenchmark {
 
   @Benchmark
   public List<Retrieval.Match> bm25() {
-    return snapshot.retrieve(STAFF, null, corpus.queries().get(next++ % corpus.queries().size()), null).byKeywords(10);
+    return snapshot
+        .retrieve(STAFF, null, corpus.queries().get(next++ % corpus.queries().size()), null)
+        .byKeywords(10);
   }
 
-  /** A reader of 50 groups who is new each time, so that the bitmap is built and not found cached. */
+  /**
+   * A reader of 50 groups who is new each time, so that the bitmap is built and not found cached.
+   */
   @Benchmark
   public Retrieval bitmapOfNewReader() {
-    return snapshot.retrieve(Principals.of("user" + next++, Corpus.Reader.SOME.groups()), null, null, null);
+    return snapshot.retrieve(
+        Principals.of("user" + next++, Corpus.Reader.SOME.groups()), null, null, null);
   }
 
   @Benchmark
@@ -71,11 +75,13 @@ public class SearchBenchmark extends Microbenchmark {
 
   private Retrieval retrieve() {
     int query = next++ % corpus.queries().size();
-    return snapshot.retrieve(STAFF, null, corpus.queries().get(query), corpus.vectors().queries()[query]);
+    return snapshot.retrieve(
+        STAFF, null, corpus.queries().get(query), corpus.vectors().queries()[query]);
   }
 
   /** Repeats one query's two lists, so that what remains is scoring their union and fusing it. */
-  private record Replay(Retrieval real, List<Match> keyword, List<Match> vector) implements Retrieval {
+  private record Replay(Retrieval real, List<Match> keyword, List<Match> vector)
+      implements Retrieval {
     Replay(Retrieval real) {
       this(real, real.byKeywords(50), real.byVector(50, new Effort(0, false)));
     }
@@ -111,8 +117,8 @@ public class SearchBenchmark extends Microbenchmark {
     }
 
     @Override
-    public Passage passage(long chunk) {
-      return real.passage(chunk);
+    public List<Passage> passages(long[] chunks) {
+      return real.passages(chunks);
     }
   }
 }

@@ -18,8 +18,13 @@ final class Synthetic {
   private final float[][] axes = Stream.generate(this::noise).limit(LATENT).toArray(float[][]::new);
 
   Corpus corpus(int documents) {
-    return new Corpus(Stream.generate(() -> text(60)).limit(documents).toList(), Stream.generate(() -> text(5)).limit(QUERIES).toList(),
-        Vectors.of(Stream.generate(this::vector).limit(documents).toArray(float[][]::new), Stream.generate(this::vector).limit(QUERIES).toArray(float[][]::new), Metric.COSINE));
+    return new Corpus(
+        Stream.generate(() -> text(60)).limit(documents).toList(),
+        Stream.generate(() -> text(5)).limit(QUERIES).toList(),
+        Vectors.of(
+            Stream.generate(this::vector).limit(documents).toArray(float[][]::new),
+            Stream.generate(this::vector).limit(QUERIES).toArray(float[][]::new),
+            Metric.COSINE));
   }
 
   float[] noise() {
@@ -43,6 +48,9 @@ final class Synthetic {
 
   /** The ten commonest ranks are left out, as stop words would be. */
   private String text(int words) {
-    return random.doubles(words).mapToObj(draw -> "w" + (int) (10 * Math.pow(VOCABULARY / 10.0, draw))).collect(Collectors.joining(" "));
+    return random
+        .doubles(words)
+        .mapToObj(draw -> "w" + (int) (10 * Math.pow(VOCABULARY / 10.0, draw)))
+        .collect(Collectors.joining(" "));
   }
 }

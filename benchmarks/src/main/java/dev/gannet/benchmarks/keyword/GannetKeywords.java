@@ -3,7 +3,9 @@ package dev.gannet.benchmarks.keyword;
 import dev.gannet.benchmarks.data.Corpus;
 import dev.gannet.core.access.Principals;
 import dev.gannet.core.index.IndexSnapshot;
+import dev.gannet.core.index.Passage;
 import dev.gannet.core.index.Retrieval;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 
@@ -18,13 +20,19 @@ final class GannetKeywords implements KeywordEngine {
 
   @Override
   public int[] search(String query, Corpus.Reader reader, boolean fetch) {
-    Retrieval retrieval = snapshot.retrieve(principals.computeIfAbsent(reader, _ -> Principals.of(null, reader.groups())), null, query, null);
+    Retrieval retrieval =
+        snapshot.retrieve(
+            principals.computeIfAbsent(reader, _ -> Principals.of(null, reader.groups())),
+            null,
+            query,
+            null);
     List<Retrieval.Match> matches = retrieval.byKeywords(K);
-    int[] found = new int[matches.size()];
-    for (int i = 0; i < found.length; i++) {
-      long chunk = matches.get(i).chunk();
-      found[i] = fetch ? Integer.parseInt(retrieval.passage(chunk).documentId()) : (int) chunk;
-    }
+    long[] chunks = new long[matches.size()];
+    Arrays.setAll(chunks, i -> matches.get(i).chunk());
+    List<Passage> passages = fetch ? retrieval.passages(chunks) : List.of();
+    int[] found = new int[chunks.length];
+    Arrays.setAll(
+        found, i -> fetch ? Integer.parseInt(passages.get(i).documentId()) : (int) chunks[i]);
     return found;
   }
 }

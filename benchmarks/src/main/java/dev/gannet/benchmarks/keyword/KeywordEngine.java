@@ -7,6 +7,9 @@ import java.io.IOException;
 interface KeywordEngine {
   int K = 10;
 
-  /** The best documents' numbers. Each hit's id and text are fetched only if {@code fetch} is set; without, the numbers are the engine's own. */
+  /**
+   * The best documents' numbers. Each hit's id and text are fetched only if {@code fetch} is set;
+   * without, the numbers are the engine's own.
+   */
   int[] search(String query, Corpus.Reader reader, boolean fetch) throws IOException;
 }

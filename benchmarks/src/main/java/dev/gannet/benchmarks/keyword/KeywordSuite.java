@@ -1,5 +1,6 @@
 package dev.gannet.benchmarks.keyword;
-import org.apache.lucene.util.Version;
+
+import static java.util.Objects.requireNonNull;
 
 import dev.gannet.benchmarks.data.Corpus;
 import dev.gannet.benchmarks.data.CorpusOptions;
@@ -15,12 +16,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
+import org.apache.lucene.util.Version;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import static java.util.Objects.requireNonNull;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Times keyword search in this process, with and without a reader's ACL and the fetching of hits. */
+/**
+ * Times keyword search in this process, with and without a reader's ACL and the fetching of hits.
+ */
 @Command(name = "keyword", description = "Keyword search on one thread, beside plain Lucene.")
 public final class KeywordSuite implements Callable<Integer> {
   @Mixin private CorpusOptions data;
@@ -44,13 +47,20 @@ public final class KeywordSuite implements Callable<Integer> {
     Report report = output.report("keyword", terminal);
     report.version("gannet", Report.gannetVersion());
     report.version("lucene", "Lucene " + Version.LATEST);
-    report.note("%,d documents. `same_hits` is the share of Lucene's hits that Gannet also returns.", corpus.size());
+    report.note(
+        "%,d documents. `same_hits` is the share of Lucene's hits that Gannet also returns.",
+        corpus.size());
     try (Workspace workspace = new Workspace()) {
       KeywordEngine gannet = new GannetKeywords(LoadedEngine.snapshot(corpus, workspace, terminal));
       KeywordEngine lucene = new LuceneKeywords(corpus, workspace);
-      for (Corpus.Reader reader : List.of(Corpus.Reader.ALL, Corpus.Reader.SOME, Corpus.Reader.OF_MANY_GROUPS)) {
+      for (Corpus.Reader reader :
+          List.of(Corpus.Reader.ALL, Corpus.Reader.SOME, Corpus.Reader.OF_MANY_GROUPS)) {
         for (boolean fetch : List.of(false, true)) {
-          compare(new Trial(gannet, reader, fetch), new Trial(lucene, reader, fetch), corpus.queries(), report);
+          compare(
+              new Trial(gannet, reader, fetch),
+              new Trial(lucene, reader, fetch),
+              corpus.queries(),
+              report);
         }
       }
     }
@@ -58,18 +68,30 @@ public final class KeywordSuite implements Callable<Integer> {
     return 0;
   }
 
-  private void compare(Trial ours, Trial theirs, List<String> queries, Report report) throws IOException {
+  private void compare(Trial ours, Trial theirs, List<String> queries, Report report)
+      throws IOException {
     Map<Trial, Double> rates =
-        Rounds.rates(List.of(ours, theirs), trial -> {
+        Rounds.rates(
+            List.of(ours, theirs),
+            trial -> {
               long startedAt = System.nanoTime();
               trial.answer(queries);
               return Rounds.secondsSince(startedAt);
-            }, terminal);
+            },
+            terminal);
     double ourRate = requireNonNull(rates.get(ours)) * queries.size();
     double theirRate = requireNonNull(rates.get(theirs)) * queries.size();
     String name = ours.reader().name() + (ours.fetch() ? ", with text" : ", scores only");
-    ObjectNode row = Report.row().put("engine", "gannet").put("case", name).put("qps", ourRate).put("times_lucene", ourRate / theirRate);
-    report.add(ours.fetch() ? row.put("same_hits", overlap(ours.answer(queries), theirs.answer(queries))) : row);
+    ObjectNode row =
+        Report.row()
+            .put("engine", "gannet")
+            .put("case", name)
+            .put("qps", ourRate)
+            .put("times_lucene", ourRate / theirRate);
+    report.add(
+        ours.fetch()
+            ? row.put("same_hits", overlap(ours.answer(queries), theirs.answer(queries)))
+            : row);
     report.add(Report.row().put("engine", "lucene").put("case", name).put("qps", theirRate));
   }
 
@@ -77,7 +99,8 @@ public final class KeywordSuite implements Callable<Integer> {
     long shared = 0;
     long total = 0;
     for (int i = 0; i < ours.length; i++) {
-      shared += IntStream.of(theirs[i]).filter(IntStream.of(ours[i]).boxed().toList()::contains).count();
+      shared +=
+          IntStream.of(theirs[i]).filter(IntStream.of(ours[i]).boxed().toList()::contains).count();
       total += theirs[i].length;
     }
     return (double) shared / Math.max(1, total);

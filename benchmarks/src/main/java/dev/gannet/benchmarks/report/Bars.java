@@ -23,7 +23,9 @@ final class Bars {
       double largest = Math.max(Double.MIN_NORMAL, Collections.max(group.getValue().values()));
       for (Map.Entry<String, Double> bar : group.getValue().entrySet()) {
         double length = bar.getValue() / largest * LONGEST;
-        svg.shape("<rect x='%d' y='%.0f' width='%.0f' height='%d' fill='%s'/>", LEFT, y, length, PITCH - 2, svg.colour(bar.getKey()));
+        svg.shape(
+            "<rect x='%d' y='%.0f' width='%.0f' height='%d' fill='%s'/>",
+            LEFT, y, length, PITCH - 2, svg.colour(bar.getKey()));
         svg.text(LEFT + length + 6, y + 11, "start", 11, Report.number(bar.getValue()));
         y += PITCH;
       }

@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 
-/** Rates against recall. Both axes are logarithmic: the rate, and the share of neighbours missed. */
+/**
+ * Rates against recall. Both axes are logarithmic: the rate, and the share of neighbours missed.
+ */
 public final class Curves {
   private static final List<Double> RECALLS = List.of(0.8, 0.9, 0.95, 0.98, 0.99, 0.995, 0.998);
   private static final int LEFT = 70;
@@ -21,7 +23,9 @@ public final class Curves {
 
   /** A recall off the axis is drawn at its end. */
   public void add(String series, double recall, double rate) {
-    curves.computeIfAbsent(series, _ -> new ArrayList<>()).add(new Point(Math.clamp(recall, RECALLS.getFirst(), RECALLS.getLast()), rate));
+    curves
+        .computeIfAbsent(series, _ -> new ArrayList<>())
+        .add(new Point(Math.clamp(recall, RECALLS.getFirst(), RECALLS.getLast()), rate));
     least = Math.min(least, rate / 1.2);
     most = Math.max(most, rate * 1.2);
   }
@@ -45,15 +49,22 @@ public final class Curves {
           StringJoiner line = new StringJoiner(" ");
           for (Point point : points) {
             line.add(Math.round(x(point.recall())) + "," + Math.round(y(point.rate())));
-            svg.shape("<circle cx='%.0f' cy='%.0f' r='3' fill='%s'/>", x(point.recall()), y(point.rate()), svg.colour(series));
+            svg.shape(
+                "<circle cx='%.0f' cy='%.0f' r='3' fill='%s'/>",
+                x(point.recall()), y(point.rate()), svg.colour(series));
           }
-          svg.shape("<polyline points='%s' fill='none' stroke='%s' stroke-width='2'/>", line, svg.colour(series));
+          svg.shape(
+              "<polyline points='%s' fill='none' stroke='%s' stroke-width='2'/>",
+              line, svg.colour(series));
         });
   }
 
   private static double x(double recall) {
     double missedAtLeft = 1 - RECALLS.getFirst();
-    return LEFT + (RIGHT - LEFT) * Math.log((1 - recall) / missedAtLeft) / Math.log((1 - RECALLS.getLast()) / missedAtLeft);
+    return LEFT
+        + (RIGHT - LEFT)
+            * Math.log((1 - recall) / missedAtLeft)
+            / Math.log((1 - RECALLS.getLast()) / missedAtLeft);
   }
 
   private double y(double rate) {

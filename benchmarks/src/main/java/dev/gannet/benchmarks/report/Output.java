@@ -10,7 +10,10 @@ import picocli.CommandLine.Option;
 
 /** The options that say where a suite's results go. */
 public final class Output {
-  @Option(names = "--out", paramLabel = "DIR", description = "Where the table, JSON and plot go (default: target/benchmarks).")
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Where the table, JSON and plot go (default: target/benchmarks).")
   private Path folder = Workspace.checkout().resolve("target/benchmarks");
 
   @Option(names = "--json", paramLabel = "FILE", description = "Write the JSON here too.")

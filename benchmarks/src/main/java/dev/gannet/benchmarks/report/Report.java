@@ -1,12 +1,13 @@
 package dev.gannet.benchmarks.report;
-import java.time.ZoneOffset;
 
+import com.google.errorprone.annotations.FormatMethod;
 import dev.gannet.cli.terminal.Terminal;
 import dev.gannet.core.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -58,26 +59,49 @@ public final class Report {
     terminal.note(notes.getLast());
   }
 
+  @FormatMethod
   public void note(String format, Object... values) {
     notes.add(String.format(Locale.ROOT, format, values));
   }
 
   /** Plots one column as bars, grouped by another. */
-  public void finishWithBars(String title, String groupColumn, String valueColumn) throws IOException {
+  public void finishWithBars(String title, String groupColumn, String valueColumn)
+      throws IOException {
     Bars bars = new Bars();
-    rows.stream().filter(row -> row.has(valueColumn)).forEach(row -> bars.add(row.path(groupColumn).asString(), row.path("engine").asString(), row.path(valueColumn).asDouble()));
+    rows.stream()
+        .filter(row -> row.has(valueColumn))
+        .forEach(
+            row ->
+                bars.add(
+                    row.path(groupColumn).asString(),
+                    row.path("engine").asString(),
+                    row.path(valueColumn).asDouble()));
     finish(title, bars::draw);
   }
 
   public void finish(String title, Consumer<Svg> plot) throws IOException {
-    List<String> setting = List.of(machine + ", " + LocalDate.now(ZoneOffset.UTC), String.join(", ", new LinkedHashSet<>(versions.values())));
-    List<String> lines = Stream.of(List.of(title), setting, List.of(""), table(), List.of(""), notes).flatMap(List::stream).toList();
+    List<String> setting =
+        List.of(
+            machine + ", " + LocalDate.now(ZoneOffset.UTC),
+            String.join(", ", new LinkedHashSet<>(versions.values())));
+    List<String> lines =
+        Stream.of(List.of(title), setting, List.of(""), table(), List.of(""), notes)
+            .flatMap(List::stream)
+            .toList();
     lines.forEach(terminal::result);
     Files.write(file(".txt"), lines);
     Svg svg = new Svg(title);
     plot.accept(svg);
     Files.writeString(file(".svg"), svg.finish(setting));
-    List<String> objects = rows.stream().map(row -> row.deepCopy().put("version", versions.get(row.path("engine").asString())).put("machine", machine).toString()).toList();
+    List<String> objects =
+        rows.stream()
+            .map(
+                row ->
+                    row.deepCopy()
+                        .put("version", versions.get(row.path("engine").asString()))
+                        .put("machine", machine)
+                        .toString())
+            .toList();
     String json = "[\n" + String.join(",\n", objects) + "\n]\n";
     Files.writeString(file(".json"), json);
     if (extraJson != null) {
@@ -91,9 +115,13 @@ public final class Report {
   }
 
   private List<String> table() {
-    List<StringBuilder> lines = Stream.generate(StringBuilder::new).limit(rows.size() + 1L).toList();
-    for (String column : rows.stream().flatMap(row -> row.propertyNames().stream()).distinct().toList()) {
-      List<String> cells = Stream.concat(Stream.of(column), rows.stream().map(row -> cell(row.path(column)))).toList();
+    List<StringBuilder> lines =
+        Stream.generate(StringBuilder::new).limit(rows.size() + 1L).toList();
+    for (String column :
+        rows.stream().flatMap(row -> row.propertyNames().stream()).distinct().toList()) {
+      List<String> cells =
+          Stream.concat(Stream.of(column), rows.stream().map(row -> cell(row.path(column))))
+              .toList();
       int width = cells.stream().mapToInt(String::length).max().orElseThrow();
       boolean text = rows.stream().anyMatch(row -> row.path(column).isString());
       for (int i = 0; i < cells.size(); i++) {
@@ -105,10 +133,15 @@ public final class Report {
   }
 
   private static String cell(JsonNode value) {
-    return value.isFloatingPointNumber() ? number(value.asDouble()) : value.isMissingNode() ? "" : value.asString();
+    return value.isFloatingPointNumber()
+        ? number(value.asDouble())
+        : value.isMissingNode() ? "" : value.asString();
   }
 
   static String number(double value) {
-    return String.format(Locale.ROOT, value >= 100 ? "%,.0f" : value >= 10 ? "%.1f" : value > 1 ? "%.2f" : "%.4f", value);
+    return String.format(
+        Locale.ROOT,
+        value >= 100 ? "%,.0f" : value >= 10 ? "%.1f" : value > 1 ? "%.2f" : "%.4f",
+        value);
   }
 }

@@ -23,7 +23,8 @@ public final class Rounds {
   private Rounds() {}
 
   /** Each trial's median passes a second. */
-  public static <T> Map<T, Double> rates(List<T> trials, Pass<T> pass, Progress progress) throws IOException {
+  public static <T> Map<T, Double> rates(List<T> trials, Pass<T> pass, Progress progress)
+      throws IOException {
     Map<T, List<Double>> rates = new LinkedHashMap<>();
     for (int round = -WARM_UP; round < TIMED; round++) {
       progress.update("Timing", round + WARM_UP, TIMED + WARM_UP);

@@ -26,7 +26,7 @@ public interface Retrieval {
   float[] keywordScores(long[] chunks);
 
   /** The handles must rise. */
- float[] similarities(long[] chunks);
+  float[] similarities(long[] chunks);
 
   /** Orders chunks by document id, then by position in the document. */
   int compareIds(long chunk, long other);
@@ -34,5 +34,5 @@ public interface Retrieval {
   /** A handle that the chunks of one document share. */
   long documentOf(long chunk);
 
-  Passage passage(long chunk);
+  List<Passage> passages(long[] chunks);
 }

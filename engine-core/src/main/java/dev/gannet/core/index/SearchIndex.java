@@ -1,7 +1,6 @@
 package dev.gannet.core.index;
 
 import dev.gannet.core.catalog.Publication;
-
 import dev.gannet.core.tenant.Generation;
 import dev.gannet.core.tenant.TenantHead;
 import java.util.List;
@@ -29,7 +28,6 @@ public interface SearchIndex {
   /** Leases the index at the head's version or a later one. Never blocks. */
   CompletableFuture<IndexSnapshot> lease(TenantHead head);
 
-
-/** Whether background work is still making the tenant's searches quicker. Never blocks. */
- boolean isOptimizing(String tenant);
+  /** Whether background work is still making the tenant's searches quicker. Never blocks. */
+  boolean isOptimizing(String tenant);
 }

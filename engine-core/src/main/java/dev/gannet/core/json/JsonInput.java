@@ -1,14 +1,14 @@
 package dev.gannet.core.json;
 
-import java.nio.ByteBuffer;
-import java.util.Base64;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.gannet.core.Limits;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -171,9 +171,11 @@ public final class JsonInput {
   }
 
   /** An array of numbers, or their little-endian 32-bit floats in base64. */
- public float[] vector() {
- if (parser.hasToken(JsonToken.VALUE_STRING)) { return base64Vector(); }
- expect(JsonToken.START_ARRAY, "must be an array of numbers, or a base64 string.");
+  public float[] vector() {
+    if (parser.hasToken(JsonToken.VALUE_STRING)) {
+      return base64Vector();
+    }
+    expect(JsonToken.START_ARRAY, "must be an array of numbers, or a base64 string.");
     float[] values = new float[512];
     int size = 0;
     while (parser.nextToken() != JsonToken.END_ARRAY) {
@@ -212,7 +214,7 @@ public final class JsonInput {
     return values;
   }
 
- public JsonNode tree() {
+  public JsonNode tree() {
     try {
       return parser.readValueAsTree();
     } catch (NumberFormatException _) {

@@ -27,9 +27,9 @@ public enum Fusion {
   }
 
   private static Share standardised(float[] inAnyOrder) {
- // Their order follows the segments, and must not show in a rounded sum.
- float[] scores = inAnyOrder.clone();
- Arrays.sort(scores);
+    // Their order follows the segments, and must not show in a rounded sum.
+    float[] scores = inAnyOrder.clone();
+    Arrays.sort(scores);
     double sum = 0;
     for (float score : scores) {
       sum += score;

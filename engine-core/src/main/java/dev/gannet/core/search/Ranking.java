@@ -1,11 +1,10 @@
 package dev.gannet.core.search;
 
-import java.util.Arrays;
-
 import dev.gannet.core.index.Retrieval;
 import dev.gannet.core.index.Retrieval.Match;
 import dev.gannet.core.search.SearchRequest.Mode;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -27,11 +26,14 @@ public final class Ranking {
   private static final int GROWTH = 5;
 
   /** A chunk in its place. */
- public record Ranked(long chunk, Scores scores) {}
+  public record Ranked(long chunk, Scores scores) {}
 
   private record Shares(Fusion.Share keyword, Fusion.Share vector) {}
 
-  /** One search's view of a block. A rank counts from 1, and is 0 for a chunk that it did not return. */
+  /**
+   * One search's view of a block. A rank counts from 1, and is 0 for a chunk that it did not
+   * return.
+   */
   private record Side(float[] scores, int[] ranks) {
     static Side of(long[] chunks, List<Match> returned, Function<long[], float[]> scoreOthers) {
       Side side = new Side(new float[chunks.length], new int[chunks.length]);
@@ -128,17 +130,15 @@ public final class Ranking {
     float[] keywordScores = byWords.scores();
     float[] similarities = byVector.scores();
     if (shares == null) {
- 
+
       shares =
           new Shares(
               request.fusion().fittedTo(keywordScores), request.fusion().fittedTo(similarities));
     }
     List<Ranked> block = new ArrayList<>(chunks.length);
     for (int i = 0; i < chunks.length; i++) {
-      float keywordPart =
-          shares.keyword().of(keywordScores[i], byWords.ranks()[i]);
-      float vectorPart =
-          shares.vector().of(similarities[i], byVector.ranks()[i]);
+      float keywordPart = shares.keyword().of(keywordScores[i], byWords.ranks()[i]);
+      float vectorPart = shares.vector().of(similarities[i], byVector.ranks()[i]);
       block.add(
           new Ranked(
               chunks[i],

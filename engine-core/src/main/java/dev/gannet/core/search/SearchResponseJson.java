@@ -72,12 +72,12 @@ public record SearchResponseJson(Set<Field> fields, boolean explain) {
         case SIMILARITY -> numberOrNull(out, scores.similarity());
         case TITLE -> out.writeString(passage.title());
         case TEXT -> out.writeString(chunk.text());
-        case URL -> out.writeString(passage.attributes().url());
+        case URL -> out.writeString(passage.url());
         case HEADING_PATH -> Json.writeStrings(out, chunk.headingPath());
         case PAGE -> page(out, chunk);
         case LINES -> lines(out, chunk);
-        case SOURCE -> out.writeString(passage.attributes().source());
-        case UPDATED_AT -> out.writeString(passage.attributes().updatedAt().toString());
+        case SOURCE -> out.writeString(passage.source());
+        case UPDATED_AT -> out.writeString(passage.updatedAt().toString());
         case METADATA -> out.writeRawValue(passage.metadata().json());
       }
     }

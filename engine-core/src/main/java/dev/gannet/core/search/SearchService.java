@@ -6,6 +6,7 @@ import dev.gannet.core.access.Principals;
 import dev.gannet.core.concurrent.Pools;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.index.IndexSnapshot;
+import dev.gannet.core.index.Passage;
 import dev.gannet.core.index.Retrieval;
 import dev.gannet.core.index.SearchIndex;
 import dev.gannet.core.model.Embedder;
@@ -15,6 +16,7 @@ import dev.gannet.core.tenant.Generation;
 import dev.gannet.core.tenant.Recipe;
 import dev.gannet.core.tenant.TenantHead;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -134,8 +136,10 @@ public final class SearchService {
               vector == null ? Mode.KEYWORD : text == null ? Mode.VECTOR : Mode.HYBRID);
       long rankedAt = System.nanoTime();
       List<SearchResponse.Hit> hits = new ArrayList<>(page.size());
-      for (Ranking.Ranked ranked : page) {
-        hits.add(new SearchResponse.Hit(retrieval.passage(ranked.chunk()), ranked.scores()));
+      long[] chunks = new long[page.size()];
+      Arrays.setAll(chunks, i -> page.get(i).chunk());
+      for (Passage passage : retrieval.passages(chunks)) {
+        hits.add(new SearchResponse.Hit(passage, page.get(hits.size()).scores()));
       }
       return response(snapshot.head(), hits, rankedAt - from, System.nanoTime() - rankedAt);
     }

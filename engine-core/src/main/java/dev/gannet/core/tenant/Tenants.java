@@ -55,12 +55,12 @@ public final class Tenants {
   }
 
   /** Whether background work is still making its searches quicker, as of this version. */
- public boolean isOptimizing(TenantHead head) {
-   Futures.await(index.lease(head)).close();
-   return index.isOptimizing(head.tenant());
- }
+  public boolean isOptimizing(TenantHead head) {
+    Futures.await(index.lease(head)).close();
+    return index.isOptimizing(head.tenant());
+  }
 
- public TenantHead configure(String tenant, @Nullable Embedding embedding) {
+  public TenantHead configure(String tenant, @Nullable Embedding embedding) {
     return embedding == null
         ? catalog.create(tenant)
         : catalog.setRecipe(tenant, recipe(embedding));

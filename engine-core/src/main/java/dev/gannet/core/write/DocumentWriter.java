@@ -59,12 +59,16 @@ public final class DocumentWriter {
 
   public Receipt write(String tenant, Author author, long ticket, List<Write> writes) {
     Batch batch = new Batch(tenant, author, ticket, writes);
-    Publisher publisher = publishers.get(tenant, _ -> new Publisher(catalog, index)); Optional<Receipt> receipt = batch.attempt(publisher); for (int attempt = 1; receipt.isEmpty(); attempt++) {
+    Publisher publisher = publishers.get(tenant, _ -> new Publisher(catalog, index));
+    Optional<Receipt> receipt = batch.attempt(publisher);
+    for (int attempt = 1; receipt.isEmpty(); attempt++) {
       if (attempt == MOST_ATTEMPTS) {
         throw GannetException.overloaded("writes to the same documents");
       }
       // A batch that lost a race holds off this node's other commits, or it could lose for ever.
-      receipt = publisher.alone(() -> batch.attempt(publisher)); } return receipt.get();
+      receipt = publisher.alone(() -> batch.attempt(publisher));
+    }
+    return receipt.get();
   }
 
   private final class Batch {
@@ -104,11 +108,13 @@ public final class DocumentWriter {
         return receipt(tenants.head(tenant).version(), plan.results());
       }
       List<IndexedDocument> documents = plan.documents();
-      if (!documents.isEmpty()) { preparation.startIndexIfAbsent(); }
- OptionalLong version = publisher.publish(new Proposal(preparation.head(), changes, documents)); return version.isEmpty() ? Optional.empty() : receipt(version.getAsLong(), plan.results());
+      if (!documents.isEmpty()) {
+        preparation.startIndexIfAbsent();
+      }
+      OptionalLong version =
+          publisher.publish(new Proposal(preparation.head(), changes, documents));
+      return version.isEmpty() ? Optional.empty() : receipt(version.getAsLong(), plan.results());
     }
-
-    
 
     private Author withGroups(TenantHead head) {
       if (author.limitedTo() == null) {

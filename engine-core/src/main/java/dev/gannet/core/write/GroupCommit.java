@@ -1,5 +1,4 @@
 package dev.gannet.core.write;
-import java.util.concurrent.locks.Condition;
 
 import dev.gannet.core.concurrent.Futures;
 import java.util.ArrayList;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 
@@ -50,7 +50,10 @@ final class GroupCommit {
     return Futures.await(own.version());
   }
 
-  /** The group for this thread to commit, which starts with its own member; empty if another thread did. */
+  /**
+   * The group for this thread to commit, which starts with its own member; empty if another thread
+   * did.
+   */
   private List<Member> awaitTurn(Member own) {
     lock.lock();
     try {

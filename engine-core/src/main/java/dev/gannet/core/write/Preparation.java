@@ -104,10 +104,11 @@ final class Preparation {
               started.generation(),
               started.acceptsVectors());
     }
-    }
+  }
 
   private Recipe recipe() {
-    startIndexIfAbsent(); return requireNonNull(head.generation()).recipe();
+    startIndexIfAbsent();
+    return requireNonNull(head.generation()).recipe();
   }
 
   private Embedder embedder(Recipe recipe) {

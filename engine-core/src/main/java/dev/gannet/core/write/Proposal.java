@@ -11,7 +11,8 @@ import java.util.Objects;
  *
  * @param basis the tenant's row that they were planned against
  */
-record Proposal(TenantHead basis, List<Publication.Change> changes, List<IndexedDocument> documents) {
+record Proposal(
+    TenantHead basis, List<Publication.Change> changes, List<IndexedDocument> documents) {
   static Proposal join(List<Proposal> parts) {
     return new Proposal(
         parts.getFirst().basis(),
@@ -30,6 +31,7 @@ record Proposal(TenantHead basis, List<Publication.Change> changes, List<Indexed
 
   /** Whether one check of the tenant's row serves both. */
   boolean sharesBasisWith(Proposal other) {
-    return basis.clearedAt() == other.basis.clearedAt() && Objects.equals(basis.generation(), other.basis.generation());
+    return basis.clearedAt() == other.basis.clearedAt()
+        && Objects.equals(basis.generation(), other.basis.generation());
   }
 }

@@ -1,5 +1,6 @@
 package dev.gannet.core.write;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
+
+import static java.util.Objects.requireNonNull;
 
 import dev.gannet.core.catalog.DocumentCatalog;
 import dev.gannet.core.catalog.Publication;
@@ -7,7 +8,6 @@ import dev.gannet.core.index.SearchIndex;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNull;
 
 /** Stages and commits one tenant's proposals on this node. Every method blocks. */
 final class Publisher {
@@ -44,7 +44,11 @@ final class Publisher {
 
   private OptionalLong stageAndCommit(Proposal proposal) {
     String tenant = proposal.basis().tenant();
-    String staged = proposal.documents().isEmpty() ? null : index.stage(tenant, requireNonNull(proposal.basis().generation()), proposal.documents());
+    String staged =
+        proposal.documents().isEmpty()
+            ? null
+            : index.stage(
+                tenant, requireNonNull(proposal.basis().generation()), proposal.documents());
     OptionalLong version = OptionalLong.empty();
     turn.readLock().lock();
     try {

@@ -1,18 +1,21 @@
 package dev.gannet.core.write;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.gannet.core.catalog.DocumentState;
 import dev.gannet.core.catalog.Publication;
+import dev.gannet.core.concurrent.Futures;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.tenant.TenantHead;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class GroupCommitTest {
   private final List<List<String>> commits = new java.util.concurrent.CopyOnWriteArrayList<>();
@@ -32,12 +35,20 @@ class GroupCommitTest {
 
   /** Returns once the write is waiting or has ended. */
   private CompletableFuture<OptionalLong> write(long clearedAt, String... ids) {
-    Proposal proposal = new Proposal(new TenantHead("t", true, 0, 0, clearedAt, null, false),
-            Stream.of(ids).map(DocumentState::absent).map(state -> new Publication.Change(state, state, null)).toList(), List.of());
+    Proposal proposal =
+        new Proposal(
+            new TenantHead("t", true, 0, 0, clearedAt, null, false),
+            Stream.of(ids)
+                .map(DocumentState::absent)
+                .map(state -> new Publication.Change(state, state, null))
+                .toList(),
+            List.of());
     List<Thread> threads = new ArrayList<>();
-    CompletableFuture<OptionalLong> result = CompletableFuture.supplyAsync(() -> group.commit(proposal), task -> threads.add(Thread.ofPlatform().start(task)));
+    CompletableFuture<OptionalLong> result =
+        CompletableFuture.supplyAsync(
+            () -> group.commit(proposal), task -> threads.add(Thread.ofPlatform().start(task)));
     while (threads.getFirst().getState() != Thread.State.WAITING && !result.isDone()) {
-      Thread.yield();
+      Futures.pause(Duration.ofMillis(1));
     }
     return result;
   }
@@ -71,7 +82,9 @@ class GroupCommitTest {
   void aFailureReachesEveryMemberAndTheNextWriteGoesOn() {
     var writes = List.of(write(0, "first"), write(0, "doomed"), write(0, "a"));
     firstMayEnd.complete(true);
-    writes.subList(1, 3).forEach(write -> assertThatThrownBy(write::join).hasRootCauseMessage("full"));
+    writes
+        .subList(1, 3)
+        .forEach(write -> assertThatThrownBy(write::join).hasRootCauseMessage("full"));
     assertThat(write(0, "b").join()).hasValue(3);
   }
 }

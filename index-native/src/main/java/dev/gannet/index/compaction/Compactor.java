@@ -7,7 +7,6 @@ import dev.gannet.core.concurrent.Futures;
 import dev.gannet.core.concurrent.Pools;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.index.format.BuildControl;
-import dev.gannet.index.format.Posix;
 import dev.gannet.index.segment.EdgeBudget;
 import dev.gannet.index.segment.Segment;
 import dev.gannet.index.segment.SegmentStore;
@@ -26,7 +25,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,24 +32,21 @@ import org.slf4j.LoggerFactory;
  * Merges segments in the background, and then derives their edge layout.
  *
  * <p>A merge copies the live documents of one snapshot, and records that snapshot's version. Later
- * log entries still apply to the result, so it needs no lock and cannot undo a revocation. Long jobs
- * have a thread of their own, or small segments would pile up behind one; it runs at a low
- * priority, so that it yields to searches.
+ * log entries still apply to the result, so it needs no lock and cannot undo a revocation. Long
+ * jobs have a thread of their own, or small segments would pile up behind one. Both threads yield
+ * to searches.
  */
 public final class Compactor implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
   private static final int LARGE_MERGE_CHUNKS = 10_000;
-
-  /** About a thirtieth of a contended core, so that even under full load the work ends. */
-  private static final int LONG_JOB_NICENESS = 15;
 
   private final SegmentCatalog catalog;
   private final SegmentStore store;
   private final EdgeBudget edgeBudget;
 
   // Each segment is in one job of each kind at most, which bounds these queues.
-  private final ExecutorService shortJobs = Pools.over("small-merges", 1, new LinkedBlockingQueue<>());
-  private final ExecutorService longJobs = Pools.over("large-merges", 1, new LinkedBlockingQueue<>());
+  private final ExecutorService shortJobs = Pools.background("small-merges", 1, Integer.MAX_VALUE);
+  private final ExecutorService longJobs = Pools.background("large-merges", 1, Integer.MAX_VALUE);
   private final Map<String, CompletableFuture<?>> merges = new ConcurrentHashMap<>();
   private final Set<String> derivations = new HashSet<>();
 
@@ -59,7 +54,8 @@ public final class Compactor implements AutoCloseable {
   private final Map<TenantIndex, CompletableFuture<?>> longMerges = new HashMap<>();
 
   /** After a failure such as a full disk, a tenant waits rather than fail again on every write. */
-  private final Cache<TenantIndex, Boolean> failedLately = Caffeine.newBuilder().expireAfterWrite(Duration.ofMinutes(1)).build();
+  private final Cache<TenantIndex, Boolean> failedLately =
+      Caffeine.newBuilder().expireAfterWrite(Duration.ofMinutes(1)).build();
 
   private volatile boolean closed;
 
@@ -77,7 +73,9 @@ public final class Compactor implements AutoCloseable {
   /** Blocks until the tenant's merges, and those that they lead to, have finished. */
   public void settle(TenantIndex tenant) {
     Futures.await(tenant.refresh());
-    for (List<CompletableFuture<?>> running = running(tenant); !running.isEmpty(); running = running(tenant)) {
+    for (List<CompletableFuture<?>> running = running(tenant);
+        !running.isEmpty();
+        running = running(tenant)) {
       running.forEach(CompletableFuture::join);
     }
   }
@@ -99,12 +97,26 @@ public final class Compactor implements AutoCloseable {
     merge.join();
   }
 
+  /** Whether segments are piling up while merges run. */
+  public synchronized boolean isBehind(TenantIndex tenant) {
+    try (Snapshot snapshot = tenant.leaseCurrent()) {
+      return idle(snapshot).size() < snapshot.views().size()
+          && snapshot.views().size() > 2 * MergePolicy.FAN_IN;
+    }
+  }
+
   /** Whether work is under way, or would start if writes paused. */
   public synchronized boolean isBusy(TenantIndex tenant) {
     try (Snapshot snapshot = tenant.leaseCurrent()) {
       return longMerges.containsKey(tenant)
           || !MergePolicy.choose(snapshot.views(), Compactor::size, true).isEmpty()
-          || snapshot.views().stream().map(SegmentView::segment).anyMatch(segment -> merges.containsKey(segment.name()) || derivations.contains(segment.name()) || segment.wantsEdges(edgeBudget));
+          || snapshot.views().stream()
+              .map(SegmentView::segment)
+              .anyMatch(
+                  segment ->
+                      merges.containsKey(segment.name())
+                          || derivations.contains(segment.name())
+                          || segment.wantsEdges(edgeBudget));
     }
   }
 
@@ -131,23 +143,28 @@ public final class Compactor implements AutoCloseable {
     plan(tenant, true);
     try (Snapshot snapshot = tenant.leaseCurrent()) {
       List<CompletableFuture<?>> running = new ArrayList<>();
-      Merge.names(snapshot.views()).forEach(name -> Optional.ofNullable(merges.get(name)).ifPresent(running::add));
+      Merge.names(snapshot.views())
+          .forEach(name -> Optional.ofNullable(merges.get(name)).ifPresent(running::add));
       Optional.ofNullable(longMerges.get(tenant)).ifPresent(running::add);
       return running;
     }
   }
 
   private List<SegmentView> idle(Snapshot snapshot) {
-    return snapshot.views().stream().filter(view -> !merges.containsKey(view.segment().name())).toList();
+    return snapshot.views().stream()
+        .filter(view -> !merges.containsKey(view.segment().name()))
+        .toList();
   }
 
   /** Takes over the lease on the snapshot. */
-  private CompletableFuture<?> startMerge(TenantIndex tenant, Snapshot snapshot, List<SegmentView> views) {
+  private CompletableFuture<?> startMerge(
+      TenantIndex tenant, Snapshot snapshot, List<SegmentView> views) {
     boolean large = isLarge(views);
     Runnable work =
         () -> {
           try (snapshot) {
-            BuildControl control = large ? BuildControl.onAllCores(() -> closed) : new BuildControl(1, () -> closed);
+            BuildControl control =
+                large ? BuildControl.onAllCores(() -> closed) : new BuildControl(1, () -> closed);
             control.checkpoint();
             new Merge(snapshot.head(), views).run(catalog, store, control);
           }
@@ -155,7 +172,11 @@ public final class Compactor implements AutoCloseable {
           store.collectGarbage();
         };
     CompletableFuture<?> merge =
-        start(tenant, large, work, () -> {
+        start(
+            tenant,
+            large,
+            work,
+            () -> {
               Merge.names(views).forEach(merges::remove);
               if (large) {
                 longMerges.remove(tenant);
@@ -177,7 +198,10 @@ public final class Compactor implements AutoCloseable {
     Runnable work =
         () -> {
           try {
-            segment.deriveEdges(edgeBudget, BuildControl.onAllCores(() -> closed || merges.containsKey(name) || segment.hasOneHolder()));
+            segment.deriveEdges(
+                edgeBudget,
+                BuildControl.onAllCores(
+                    () -> closed || merges.containsKey(name) || segment.hasOneHolder()));
           } finally {
             segment.release();
           }
@@ -185,13 +209,12 @@ public final class Compactor implements AutoCloseable {
     var _ = start(tenant, true, work, () -> derivations.remove(name));
   }
 
-  private CompletableFuture<?> start(TenantIndex tenant, boolean large, Runnable work, Runnable forget) {
+  private CompletableFuture<?> start(
+      TenantIndex tenant, boolean large, Runnable work, Runnable forget) {
     return CompletableFuture.runAsync(
         () -> {
           try {
-            if (large) {
-              Posix.beNice(LONG_JOB_NICENESS);
-            }
+
             work.run();
           } catch (CancellationException _) {
             // Shutting down, or the segment is on its way out.
@@ -210,7 +233,11 @@ public final class Compactor implements AutoCloseable {
   private void report(TenantIndex tenant, Throwable failure) {
     failedLately.put(tenant, true);
     if (!closed) {
-      LOG.warn("Compaction of tenant {} will be tried again later: {}", tenant.name(), failure.getMessage(), failure instanceof GannetException ? null : failure);
+      LOG.warn(
+          "Compaction of tenant {} will be tried again later: {}",
+          tenant.name(),
+          failure.getMessage(),
+          failure instanceof GannetException ? null : failure);
     }
   }
 
@@ -220,7 +247,10 @@ public final class Compactor implements AutoCloseable {
 
   private static MergePolicy.Size size(SegmentView view) {
     int deleted = view.segment().table().chunkCount() - view.liveChunkCount();
-    return new MergePolicy.Size(Math.max(view.liveChunkCount(), view.liveDocumentCount()), deleted + view.patchedDocumentCount(), view.liveDocumentCount() == 0);
+    return new MergePolicy.Size(
+        Math.max(view.liveChunkCount(), view.liveDocumentCount()),
+        deleted + view.patchedDocumentCount(),
+        view.liveDocumentCount() == 0);
   }
 
   /** Abandons the work under way; the next start takes it up again. */

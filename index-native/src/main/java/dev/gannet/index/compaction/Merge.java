@@ -1,5 +1,7 @@
 package dev.gannet.index.compaction;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.gannet.core.catalog.Manifest;
 import dev.gannet.core.catalog.SegmentCatalog;
 import dev.gannet.core.index.IndexedDocument;
@@ -16,7 +18,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import static java.util.Objects.requireNonNull;
 
 /** Copies the live documents of some segments of one snapshot into one, and swaps it in. */
 final class Merge {
@@ -41,11 +42,16 @@ final class Merge {
       catalog.replace(head.tenant(), names(views), null);
       return;
     }
-    List<IndexedDocument> documents = new LazyList<>(order.size(), i -> views.get(order.get(i).view()).export(order.get(i).document()));
-    String name = store.build(head.tenant(), requireNonNull(head.generation()), documents, ancestor(), control);
+    List<IndexedDocument> documents =
+        new LazyList<>(
+            order.size(), i -> views.get(order.get(i).view()).export(order.get(i).document()));
+    String name =
+        store.build(
+            head.tenant(), requireNonNull(head.generation()), documents, ancestor(), control);
     boolean replaced = false;
     try {
-      replaced = catalog.replace(head.tenant(), names(views), new Manifest.Entry(name, head.version()));
+      replaced =
+          catalog.replace(head.tenant(), names(views), new Manifest.Entry(name, head.version()));
     } finally {
       if (!replaced) {
         store.discard(name);
@@ -54,14 +60,17 @@ final class Merge {
   }
 
   private Ancestor ancestor() {
-    SegmentView largest = Collections.max(views, Comparator.comparingInt(SegmentView::liveChunkCount));
+    SegmentView largest =
+        Collections.max(views, Comparator.comparingInt(SegmentView::liveChunkCount));
     int place = views.indexOf(largest);
     int[] newChunks = new int[largest.segment().table().chunkCount()];
     Arrays.fill(newChunks, -1);
     int next = 0;
     for (DocumentCursor.Position at : order) {
       DocumentTable table = views.get(at.view()).segment().table();
-      for (int chunk = table.firstChunk(at.document()); chunk < table.endChunk(at.document()); chunk++, next++) {
+      for (int chunk = table.firstChunk(at.document());
+          chunk < table.endChunk(at.document());
+          chunk++, next++) {
         if (at.view() == place) {
           newChunks[chunk] = next;
         }

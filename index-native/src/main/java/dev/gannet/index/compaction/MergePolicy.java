@@ -46,10 +46,16 @@ final class MergePolicy {
     if (!empty.isEmpty()) {
       return empty;
     }
-    List<T> rising = segments.stream().sorted(Comparator.comparingInt(segment -> sizeOf.apply(segment).live())).toList();
- List<T> tail = quiet ? tail(rising, sizeOf) : List.of();
- if (!tail.isEmpty()) { return tail; }
- Map<Integer, List<T>> tiers = rising.stream()
+    List<T> rising =
+        segments.stream()
+            .sorted(Comparator.comparingInt(segment -> sizeOf.apply(segment).live()))
+            .toList();
+    List<T> tail = quiet ? tail(rising, sizeOf) : List.of();
+    if (!tail.isEmpty()) {
+      return tail;
+    }
+    Map<Integer, List<T>> tiers =
+        rising.stream()
             .collect(
                 Collectors.groupingBy(
                     segment -> tier(sizeOf.apply(segment).live()),

@@ -46,9 +46,39 @@ public final class Records {
   }
 
   public byte[] get(int index) {
-    long at = offsets + (long) Objects.checkIndex(index, size) * Long.BYTES;
-    long start = bytes.get(Layouts.LONG, at);
-    byte[] record = new byte[(int) (bytes.get(Layouts.LONG, at + Long.BYTES) - start)];
+    return copy(start(index), start(index + 1));
+  }
+
+  /**
+   * Finds them all, and reads a byte of each, before copying any: the cache misses then overlap.
+   */
+  public byte[][] getAll(int[] indexes) {
+    long[] starts = new long[indexes.length];
+    for (int i = 0; i < indexes.length; i++) {
+      starts[i] = start(indexes[i]);
+    }
+    int sum = 0;
+    for (long start : starts) {
+      sum += bytes.get(ValueLayout.JAVA_BYTE, start);
+    }
+    // Almost never true; it only keeps the compiler from dropping the reads.
+    if (sum == Integer.MIN_VALUE) {
+      Thread.onSpinWait();
+    }
+    byte[][] records = new byte[indexes.length][];
+    for (int i = 0; i < indexes.length; i++) {
+      records[i] = copy(starts[i], start(indexes[i] + 1));
+    }
+    return records;
+  }
+
+  private long start(int index) {
+    return bytes.get(
+        Layouts.LONG, offsets + (long) Objects.checkIndex(index, size + 1) * Long.BYTES);
+  }
+
+  private byte[] copy(long start, long end) {
+    byte[] record = new byte[(int) (end - start)];
     MemorySegment.copy(bytes, ValueLayout.JAVA_BYTE, start, record, 0, record.length);
     return record;
   }

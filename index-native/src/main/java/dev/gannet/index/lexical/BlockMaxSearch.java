@@ -1,22 +1,23 @@
 package dev.gannet.index.lexical;
-import org.apache.lucene.search.LeafCollector;
-import org.apache.lucene.search.Scorable;
-import org.apache.lucene.index.TermStates;
-import org.apache.lucene.search.BoostQuery;
-import org.apache.lucene.search.TermQuery;
-import org.apache.lucene.search.BulkScorer;
+
+import static java.util.Objects.requireNonNull;
 
 import dev.gannet.core.Limits;
 import dev.gannet.index.rank.Scope;
 import dev.gannet.index.rank.TopScores;
 import java.io.IOException;
 import java.util.List;
+import org.apache.lucene.index.TermStates;
 import org.apache.lucene.search.BooleanClause;
 import org.apache.lucene.search.BooleanQuery;
+import org.apache.lucene.search.BoostQuery;
+import org.apache.lucene.search.BulkScorer;
 import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.LeafCollector;
+import org.apache.lucene.search.Scorable;
 import org.apache.lucene.search.ScoreMode;
+import org.apache.lucene.search.TermQuery;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /** Lucene's own scorer, which skips whole blocks of a long postings list by their best score. */
 final class BlockMaxSearch implements LeafCollector {
@@ -26,7 +27,8 @@ final class BlockMaxSearch implements LeafCollector {
 
   static {
     // A query has no more terms than bytes.
-    IndexSearcher.setMaxClauseCount(Math.max(IndexSearcher.getMaxClauseCount(), Limits.QUERY_BYTES));
+    IndexSearcher.setMaxClauseCount(
+        Math.max(IndexSearcher.getMaxClauseCount(), Limits.QUERY_BYTES));
   }
 
   private BlockMaxSearch(TopScores best, float floor) {
@@ -35,19 +37,41 @@ final class BlockMaxSearch implements LeafCollector {
   }
 
   /** The best visible chunks; those below {@code floor} may be left out. */
-  static TopScores best(LexicalIndex index, List<KeywordQuery.Found> terms, Bm25 bm25, Scope scope, int depth, float floor) throws IOException {
+  static TopScores best(
+      LexicalIndex index,
+      List<KeywordQuery.Found> terms,
+      Bm25 bm25,
+      Scope scope,
+      int depth,
+      float floor)
+      throws IOException {
     IndexSearcher searcher = new IndexSearcher(index.leaf());
     searcher.setQueryCache(null);
     searcher.setSimilarity(bm25);
     BooleanQuery.Builder anyTerm = new BooleanQuery.Builder();
     for (KeywordQuery.Found found : terms) {
-      TermStates states = new TermStates(searcher.getTopReaderContext(), found.state(), 0, found.frequency(), found.frequency());
-      anyTerm.add(new BoostQuery(new TermQuery(found.term(), states), found.weight()), BooleanClause.Occur.SHOULD);
+      TermStates states =
+          new TermStates(
+              searcher.getTopReaderContext(),
+              found.state(),
+              0,
+              found.frequency(),
+              found.frequency());
+      anyTerm.add(
+          new BoostQuery(new TermQuery(found.term(), states), found.weight()),
+          BooleanClause.Occur.SHOULD);
     }
-    BulkScorer scorer = searcher.createWeight(anyTerm.build(), ScoreMode.TOP_SCORES, 1).bulkScorer(searcher.getLeafContexts().getFirst());
+    BulkScorer scorer =
+        searcher
+            .createWeight(anyTerm.build(), ScoreMode.TOP_SCORES, 1)
+            .bulkScorer(searcher.getLeafContexts().getFirst());
     TopScores best = new TopScores(depth, scope.chunkCount());
     if (scorer != null) {
-      scorer.score(new BlockMaxSearch(best, floor), scope.isWhole() ? null : scope.chunks(), 0, index.chunkCount());
+      scorer.score(
+          new BlockMaxSearch(best, floor),
+          scope.isWhole() ? null : scope.chunks(),
+          0,
+          index.chunkCount());
     }
     return best;
   }

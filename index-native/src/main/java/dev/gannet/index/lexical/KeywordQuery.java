@@ -49,7 +49,10 @@ public final class KeywordQuery {
       foundByTarget.add(new ArrayList<>());
     }
     for (Map.Entry<String, Integer> term : TextAnalyzer.queryTerms(text).entrySet()) {
-      find(new Term(LexicalWriter.TEXT, term.getKey()), term.getValue()); } foundByTarget.forEach(found -> found.sort((a, b) -> Float.compare(b.weight(), a.weight()))); }
+      find(new Term(LexicalWriter.TEXT, term.getKey()), term.getValue());
+    }
+    foundByTarget.forEach(found -> found.sort((a, b) -> Float.compare(b.weight(), a.weight())));
+  }
 
   public KeywordSearch in(int target, Scope scope) {
     return new KeywordSearch(

@@ -12,9 +12,10 @@ import org.jspecify.annotations.Nullable;
  * One keyword query against one segment.
  *
  * <p>It goes a term at a time, heaviest first, and drops hidden chunks before scoring them. No term
- * adds more than its weight, so once the remaining weights cannot lift a new chunk into the results,
- * the remaining terms are only looked up for the candidates (MaxScore, Turtle and Flood 1995). If a
- * very long list would have to be read whole, {@link BlockMaxSearch} takes over. Both are exact.
+ * adds more than its weight, so once the remaining weights cannot lift a new chunk into the
+ * results, the remaining terms are only looked up for the candidates (MaxScore, Turtle and Flood
+ * 1995). If a very long list would have to be read whole, {@link BlockMaxSearch} takes over. Both
+ * are exact.
  */
 public final class KeywordSearch {
   /** Jumping to one chunk in a postings list costs about as much as reading this many in order. */
@@ -34,7 +35,12 @@ public final class KeywordSearch {
   private @Nullable PostingsEnum reused;
 
   /** The terms are in falling order of weight. */
-  KeywordSearch(LexicalIndex index, TermsEnum dictionary, List<KeywordQuery.Found> terms, Bm25 bm25, Scope scope) {
+  KeywordSearch(
+      LexicalIndex index,
+      TermsEnum dictionary,
+      List<KeywordQuery.Found> terms,
+      Bm25 bm25,
+      Scope scope) {
     this.index = index;
     this.dictionary = dictionary;
     this.terms = terms;
@@ -84,7 +90,8 @@ public final class KeywordSearch {
     float threshold = floor;
     for (int i = 0; i < terms.size(); i++) {
       KeywordQuery.Found term = terms.get(i);
-      // A pass over the candidates is made only if it costs no more than the list that it may spare.
+      // A pass over the candidates is made only if it costs no more than the list that it may
+      // spare.
       boolean review = tally.size() <= term.frequency();
       if (review && tally.size() >= depth) {
         threshold = Math.max(threshold, tally.best(depth, threshold).floor());
@@ -94,7 +101,8 @@ public final class KeywordSearch {
         if (term.frequency() >= LONG_LIST) {
           return BlockMaxSearch.best(index, terms, bm25, scope, depth, Math.nextDown(threshold));
         }
-        tally.addAll(postings(term), term.scorer(), index.norms(), scope, needed - weightFrom[i + 1]);
+        tally.addAll(
+            postings(term), term.scorer(), index.norms(), scope, needed - weightFrom[i + 1]);
         continue;
       }
       if (review) {

@@ -20,7 +20,7 @@ public final class LexicalIndex implements Closeable {
   private final SectionDirectory directory;
   private final DirectoryReader reader;
   private final LeafReader leaf;
- private final byte[] norms;
+  private final byte[] norms;
 
   public LexicalIndex(SegmentFile file) throws IOException {
     directory = new SectionDirectory(file);
@@ -31,9 +31,11 @@ public final class LexicalIndex implements Closeable {
       throw e;
     }
     leaf = reader.leaves().getFirst().reader();
- norms = new byte[chunkCount()];
- NumericDocValues stored = leaf.getNormValues(LexicalWriter.TEXT);
- for (int chunk = 0; stored != null && chunk < norms.length; chunk++) { norms[chunk] = stored.advanceExact(chunk) ? (byte) stored.longValue() : 0; }
+    norms = new byte[chunkCount()];
+    NumericDocValues stored = leaf.getNormValues(LexicalWriter.TEXT);
+    for (int chunk = 0; stored != null && chunk < norms.length; chunk++) {
+      norms[chunk] = stored.advanceExact(chunk) ? (byte) stored.longValue() : 0;
+    }
   }
 
   public int chunkCount() {
@@ -52,9 +54,11 @@ public final class LexicalIndex implements Closeable {
   }
 
   /** Each chunk's length, in Lucene's one-byte code. */
- byte[] norms() { return norms; }
+  byte[] norms() {
+    return norms;
+  }
 
- LeafReader leaf() {
+  LeafReader leaf() {
     return leaf;
   }
 

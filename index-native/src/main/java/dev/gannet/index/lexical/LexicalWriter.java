@@ -102,7 +102,7 @@ public final class LexicalWriter {
         }
       }
       // With a length of its own, or Lucene would store all lengths in its slow sparse form.
- writer.addDocument(List.of(new Field(TEXT, "", TEXT_TYPE)));
+      writer.addDocument(List.of(new Field(TEXT, "", TEXT_TYPE)));
       writer.forceMerge(1);
       writer.commit();
     }

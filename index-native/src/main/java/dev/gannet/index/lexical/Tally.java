@@ -1,15 +1,15 @@
 package dev.gannet.index.lexical;
 
+import static org.apache.lucene.search.DocIdSetIterator.NO_MORE_DOCS;
+
 import dev.gannet.index.rank.Scope;
 import dev.gannet.index.rank.TopScores;
 import java.io.IOException;
 import java.util.Arrays;
 import org.apache.lucene.index.PostingsEnum;
+import org.apache.lucene.search.DocAndFloatFeatureBuffer;
 import org.apache.lucene.search.similarities.Similarity;
 import org.apache.lucene.util.FixedBitSet;
-import static org.apache.lucene.search.DocIdSetIterator.NO_MORE_DOCS;
-
-import org.apache.lucene.search.DocAndFloatFeatureBuffer;
 
 /**
  * The partial BM25 scores of one query's candidates. Each thread keeps one. Scores are summed in
@@ -46,10 +46,17 @@ final class Tally {
     return size;
   }
 
-  /** Reads all of a term's postings. A visible chunk joins the candidates if it scores at least {@code least}. */
-  void addAll(PostingsEnum postings, Similarity.SimScorer scorer, byte[] norms, Scope scope, double least) throws IOException {
+  /**
+   * Reads all of a term's postings. A visible chunk joins the candidates if it scores at least
+   * {@code least}.
+   */
+  void addAll(
+      PostingsEnum postings, Similarity.SimScorer scorer, byte[] norms, Scope scope, double least)
+      throws IOException {
     postings.nextDoc();
-    for (postings.nextPostings(NO_MORE_DOCS, block); block.size > 0; postings.nextPostings(NO_MORE_DOCS, block)) {
+    for (postings.nextPostings(NO_MORE_DOCS, block);
+        block.size > 0;
+        postings.nextPostings(NO_MORE_DOCS, block)) {
       if (least == Double.POSITIVE_INFINITY) {
         keepOnly(members);
       } else if (!scope.isWhole()) {
@@ -60,7 +67,8 @@ final class Tally {
   }
 
   /** Jumps through a term's postings to each candidate. */
-  void addToEach(PostingsEnum postings, Similarity.SimScorer scorer, byte[] norms) throws IOException {
+  void addToEach(PostingsEnum postings, Similarity.SimScorer scorer, byte[] norms)
+      throws IOException {
     int[] rising = Arrays.copyOf(chunks, size);
     Arrays.sort(rising);
     for (int chunk : rising) {
@@ -69,7 +77,8 @@ final class Tally {
   }
 
   /** A term's share of a chunk's score. Calls on one postings list must be in rising order. */
-  static float score(PostingsEnum postings, Similarity.SimScorer scorer, byte[] norms, int chunk) throws IOException {
+  static float score(PostingsEnum postings, Similarity.SimScorer scorer, byte[] norms, int chunk)
+      throws IOException {
     int at = postings.docID() < chunk ? postings.advance(chunk) : postings.docID();
     return at == chunk ? scorer.score((float) postings.freq(), norms[chunk]) : 0;
   }

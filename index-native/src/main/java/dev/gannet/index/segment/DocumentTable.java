@@ -7,6 +7,7 @@ import dev.gannet.core.document.Attributes;
 import dev.gannet.core.document.Chunk;
 import dev.gannet.core.document.Metadata;
 import dev.gannet.core.index.IndexedDocument;
+import dev.gannet.core.index.Passage;
 import dev.gannet.core.io.BinaryInput;
 import dev.gannet.core.io.BinaryOutput;
 import dev.gannet.index.format.Layouts;
@@ -15,12 +16,14 @@ import dev.gannet.index.format.SegmentFile;
 import dev.gannet.index.format.SegmentFileWriter;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -165,12 +168,48 @@ public final class DocumentTable {
   }
 
   public Stored document(int document) {
-    BinaryInput in = new BinaryInput(documents.get(document));
-    return new Stored(in.getString(), Attributes.readDetailsFrom(in, acl(in.getInt())));
+    return decodeDocument(documents.get(document), this::acl);
+  }
+
+  private static Stored decodeDocument(byte[] record, IntFunction<Acl> aclOfNumber) {
+    BinaryInput in = new BinaryInput(record);
+    return new Stored(
+        in.getString(), Attributes.readDetailsFrom(in, aclOfNumber.apply(in.getInt())));
+  }
+
+  /**
+   * Reads each section for all of the chunks before the next, so that their cache misses overlap.
+   *
+   * @param patched the attributes that replace those stored, by document
+   */
+  public List<Passage> passages(int[] wanted, Map<Integer, Attributes> patched) {
+    int[] owners = new int[wanted.length];
+    Arrays.setAll(owners, i -> documentOf(wanted[i]));
+    int[] positions = new int[wanted.length];
+    Arrays.setAll(positions, i -> wanted[i] - firstChunk(owners[i]));
+    byte[][] texts = chunks.getAll(wanted);
+    byte[][] names = ids.getAll(owners);
+    byte[][] rows = documents.getAll(owners);
+    List<Passage> passages = new ArrayList<>(wanted.length);
+    for (int i = 0; i < wanted.length; i++) {
+      Stored stored = decodeDocument(rows[i], _ -> Acl.NOBODY);
+      passages.add(
+          Passage.of(
+              new String(names[i], UTF_8),
+              positions[i],
+              stored.title(),
+              patched.getOrDefault(owners[i], stored.attributes()),
+              decodeChunk(texts[i])));
+    }
+    return passages;
   }
 
   public Chunk chunk(int chunk) {
-    BinaryInput in = new BinaryInput(chunks.get(chunk));
+    return decodeChunk(chunks.get(chunk));
+  }
+
+  private static Chunk decodeChunk(byte[] record) {
+    BinaryInput in = new BinaryInput(record);
     return new Chunk(
         in.getString(),
         in.getList(in::getString),

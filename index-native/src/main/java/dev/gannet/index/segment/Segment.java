@@ -1,8 +1,5 @@
 package dev.gannet.index.segment;
 
-import dev.gannet.index.vector.Ancestor;
-import org.jspecify.annotations.Nullable;
-
 import dev.gannet.core.index.IndexedDocument;
 import dev.gannet.core.tenant.Generation;
 import dev.gannet.core.tenant.Recipe;
@@ -12,6 +9,7 @@ import dev.gannet.index.format.SegmentFileWriter;
 import dev.gannet.index.lexical.AttributeBitmaps;
 import dev.gannet.index.lexical.LexicalIndex;
 import dev.gannet.index.lexical.LexicalWriter;
+import dev.gannet.index.vector.Ancestor;
 import dev.gannet.index.vector.VectorIndex;
 import dev.gannet.index.vector.VectorWriter;
 import java.io.IOException;
@@ -19,6 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.lucene.util.IOUtils;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,7 +35,7 @@ public final class Segment {
   private final LexicalIndex lexical;
   private final AttributeBitmaps bitmaps;
   private final AtomicInteger holders = new AtomicInteger(1);
- private volatile Runnable refund = () -> {};
+  private volatile Runnable refund = () -> {};
 
   private Segment(String name, SegmentFile file, LexicalIndex lexical, Recipe recipe)
       throws IOException {
@@ -75,7 +74,9 @@ public final class Segment {
       Path scratch,
       String name,
       Generation generation,
-      List<IndexedDocument> documents, @Nullable Ancestor ancestor, BuildControl control)
+      List<IndexedDocument> documents,
+      @Nullable Ancestor ancestor,
+      BuildControl control)
       throws IOException {
     try (SegmentFileWriter out = new SegmentFileWriter(path)) {
       int[] firstChunks = DocumentTable.write(out, documents);
@@ -90,7 +91,12 @@ public final class Segment {
                       .get(chunkDocuments[chunk])
                       .get(chunk - firstChunks[chunkDocuments[chunk]]));
       VectorWriter.write(
-          out, vectors, generation.recipe().dimensions(), generation.recipe().metric(), ancestor, control);
+          out,
+          vectors,
+          generation.recipe().dimensions(),
+          generation.recipe().metric(),
+          ancestor,
+          control);
       out.finish(name, generation.id());
       return chunkDocuments.length;
     }
@@ -126,13 +132,19 @@ public final class Segment {
     long bytes = vectors.edgeBytes();
     if (bytes > 0 && budget.trySpend(bytes)) {
       Runnable earlier = refund;
-      refund = () -> { earlier.run(); budget.refund(bytes); };
+      refund =
+          () -> {
+            earlier.run();
+            budget.refund(bytes);
+          };
       vectors.deriveEdges(control);
     }
   }
 
   /** To a holder, whether all snapshots have let go of it. */
-  public boolean hasOneHolder() { return holders.get() == 1; }
+  public boolean hasOneHolder() {
+    return holders.get() == 1;
+  }
 
   /** Only a holder may add another. */
   public void retain() {
@@ -144,7 +156,10 @@ public final class Segment {
       try (file) {
         lexical.close();
       } catch (IOException e) {
-        LOG.warn("Could not close segment {}", name, e); } finally { refund.run(); }
+        LOG.warn("Could not close segment {}", name, e);
+      } finally {
+        refund.run();
+      }
     }
   }
 }

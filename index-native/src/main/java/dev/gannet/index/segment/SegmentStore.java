@@ -1,7 +1,5 @@
 package dev.gannet.index.segment;
 
-import dev.gannet.index.vector.Ancestor;
-
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
@@ -17,6 +15,7 @@ import dev.gannet.core.tenant.Generation;
 import dev.gannet.index.format.BuildControl;
 import dev.gannet.index.format.SegmentFile;
 import dev.gannet.index.lexical.TextAnalyzer;
+import dev.gannet.index.vector.Ancestor;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
@@ -60,7 +59,11 @@ public final class SegmentStore implements AutoCloseable {
    * order.
    */
   public String build(
-      String tenant, Generation generation, List<IndexedDocument> documents, @Nullable Ancestor ancestor, BuildControl control) {
+      String tenant,
+      Generation generation,
+      List<IndexedDocument> documents,
+      @Nullable Ancestor ancestor,
+      BuildControl control) {
     requireAnalyzer(generation);
     String name = UUID.randomUUID() + ".seg";
     catalog.register(tenant, generation.id(), name);
@@ -72,7 +75,9 @@ public final class SegmentStore implements AutoCloseable {
               objects.draft(scratch(name)),
               name,
               generation,
-              documents, ancestor, control);
+              documents,
+              ancestor,
+              control);
       objects.put(name);
       Segment segment = open(name, generation);
       verified.put(name, segment);

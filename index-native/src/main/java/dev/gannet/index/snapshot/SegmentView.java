@@ -9,6 +9,7 @@ import dev.gannet.core.document.Metadata;
 import dev.gannet.core.filter.FieldKeys;
 import dev.gannet.core.filter.Filter;
 import dev.gannet.core.index.IndexedDocument;
+import dev.gannet.core.index.Passage;
 import dev.gannet.index.rank.Bitmaps;
 import dev.gannet.index.rank.Scope;
 import dev.gannet.index.segment.DocumentTable;
@@ -219,6 +220,10 @@ public final class SegmentView {
     DocumentTable.Stored stored = segment.table().document(document);
     Attributes attributes = patched.get(document);
     return attributes == null ? stored : new DocumentTable.Stored(stored.title(), attributes);
+  }
+
+  List<Passage> passages(int[] chunks) {
+    return segment.table().passages(chunks, patched);
   }
 
   /** The document as a merge copies it. Its lists read from the segment, which must stay open. */

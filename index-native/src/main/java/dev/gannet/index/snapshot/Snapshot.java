@@ -34,10 +34,13 @@ public final class Snapshot implements IndexSnapshot {
   private final List<SegmentView> views;
   private final Memberships memberships;
   private final Bm25 bm25;
+  private final SearchResources shared;
   private final AtomicInteger leases = new AtomicInteger(1);
 
   /** Takes over one hold on each view's segment. The caller has the first lease. */
-  private Snapshot(TenantHead head, List<SegmentView> views, Memberships memberships) {
+  private Snapshot(
+      TenantHead head, List<SegmentView> views, Memberships memberships, SearchResources shared) {
+    this.shared = shared;
     this.head = head;
     this.views = views;
     this.memberships = memberships;
@@ -47,12 +50,12 @@ public final class Snapshot implements IndexSnapshot {
             views.stream().mapToLong(SegmentView::liveLength).sum());
   }
 
-  static Snapshot empty(String tenant) {
-    return new Snapshot(TenantHead.absent(tenant), List.of(), Memberships.NONE);
+  static Snapshot empty(String tenant, SearchResources shared) {
+    return new Snapshot(TenantHead.absent(tenant), List.of(), Memberships.NONE, shared);
   }
 
   /** The snapshot that a later manifest describes. It shares the segments that both have. */
-  Snapshot advanceTo(Manifest manifest, SegmentStore store, QueryCache cache) {
+  Snapshot advanceTo(Manifest manifest, SegmentStore store) {
     Map<String, SegmentView> known =
         views.stream().collect(Collectors.toMap(view -> view.segment().name(), view -> view));
     List<Segment> held = new ArrayList<>();
@@ -62,7 +65,7 @@ public final class Snapshot implements IndexSnapshot {
         SegmentView view = known.get(entry.name());
         if (view == null) {
           held.add(store.open(entry.name(), requireNonNull(manifest.head().generation())));
-          view = SegmentView.of(held.getLast(), entry.foldedVersion(), cache);
+          view = SegmentView.of(held.getLast(), entry.foldedVersion(), shared.cache());
         } else {
           view.segment().retain();
           held.add(view.segment());
@@ -72,7 +75,8 @@ public final class Snapshot implements IndexSnapshot {
       // Largest first: its hits set a floor that lets the others skip work.
       next.sort(Comparator.comparingInt(SegmentView::liveChunkCount).reversed());
       Snapshot snapshot =
-          new Snapshot(manifest.head(), List.copyOf(next), memberships.with(manifest.groups()));
+          new Snapshot(
+              manifest.head(), List.copyOf(next), memberships.with(manifest.groups()), shared);
       held.clear();
       return snapshot;
     } finally {
@@ -109,7 +113,7 @@ public final class Snapshot implements IndexSnapshot {
       @Nullable Filter filter,
       @Nullable String text,
       float @Nullable [] vector) {
-    return new SnapshotRetrieval(views, bm25, expand(reader), filter, text, vector);
+    return new SnapshotRetrieval(views, bm25, shared.cores(), expand(reader), filter, text, vector);
   }
 
   @Override

@@ -1,7 +1,5 @@
 package dev.gannet.index.snapshot;
 
-import java.util.function.BiFunction;
-
 import dev.gannet.core.access.Principals;
 import dev.gannet.core.filter.Filter;
 import dev.gannet.core.index.Passage;
@@ -18,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.BiFunction;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +44,17 @@ final class SnapshotRetrieval implements Retrieval {
     }
   }
 
+  @FunctionalInterface
+  private interface PartSearch {
+    long[] best(int part, float floor);
+  }
+
+  /** A smaller segment is searched in less time than another thread takes to wake. */
+  private static final int SMALLEST_SHARD = 100_000;
+
+  private static final int LEAST_DEPTH = 8;
+
+  private final SpareCores cores;
   private final List<Part> parts = new ArrayList<>();
   private final List<KeywordSearch> keywordSearches = new ArrayList<>();
   private final List<VectorSearch> vectorSearches = new ArrayList<>();
@@ -52,10 +62,12 @@ final class SnapshotRetrieval implements Retrieval {
   SnapshotRetrieval(
       List<SegmentView> views,
       Bm25 bm25,
+      SpareCores cores,
       Principals reader,
       @Nullable Filter filter,
       @Nullable String text,
       float @Nullable [] vector) {
+    this.cores = cores;
     for (SegmentView view : views) {
       Scope readable = view.readableBy(reader);
       Scope scope = filter == null ? readable : view.visibleTo(reader, filter);
@@ -74,22 +86,62 @@ final class SnapshotRetrieval implements Retrieval {
 
   @Override
   public List<Match> byKeywords(int depth) {
-    List<Match> best = List.of();
-    for (int part = 0; part < parts.size(); part++) {
-      KeywordSearch search = keywordSearches.get(part);
-      float floor = best.size() == depth ? best.getLast().score() : 0;
-      best = merge(best, part, Mapped.read(() -> search.best(depth, floor)), depth);
-    }
-    return best;
+    return best(
+        depth, (part, floor) -> Mapped.read(() -> keywordSearches.get(part).best(depth, floor)));
   }
 
   @Override
   public List<Match> byVector(int depth, Effort effort) {
-    List<Match> best = List.of();
-    for (int part = 0; part < parts.size(); part++) {
-      float floor = best.size() == depth ? best.getLast().score() : Float.NEGATIVE_INFINITY; best = merge(best, part, vectorSearches.get(part).nearest(depth, effort, floor), depth);
+    return best(depth, (part, floor) -> nearest(part, depth, effort, floor));
+  }
+
+  /**
+   * A small segment holds few of the results, so it is asked for few, and again if all of them
+   * count.
+   */
+  private long[] nearest(int part, int depth, Effort effort, float floor) {
+    double share =
+        (double) parts.get(part).scope().chunkCount()
+            / Math.max(1, parts.getFirst().scope().chunkCount());
+    double likely = LEAST_DEPTH + depth * share;
+    if (floor > Float.NEGATIVE_INFINITY && 2 * likely <= depth && !effort.exact()) {
+      long[] found = vectorSearches.get(part).nearest((int) likely, effort, floor);
+      if (found.length < (int) likely || TopScores.score(found[found.length - 1]) < floor) {
+        return found;
+      }
     }
-    return best;
+    return vectorSearches.get(part).nearest(depth, effort, floor);
+  }
+
+  /**
+   * Shards get no floor from each other, so the result is the same whether they ran side by side or
+   * in turn.
+   */
+  private List<Match> best(int depth, PartSearch search) {
+    cores.enter();
+    try {
+      int shards = 0;
+      while (shards < parts.size() && parts.get(shards).view().liveChunkCount() >= SMALLEST_SHARD) {
+        shards++;
+      }
+      List<long[]> ofShards =
+          shards < 2
+              ? List.of()
+              : cores.map(shards, part -> search.best(part, Float.NEGATIVE_INFINITY));
+      List<Match> best = List.of();
+      for (int part = 0; part < parts.size(); part++) {
+        float floor = best.size() == depth ? best.getLast().score() : Float.NEGATIVE_INFINITY;
+        best =
+            merge(
+                best,
+                part,
+                part < ofShards.size() ? ofShards.get(part) : search.best(part, floor),
+                depth);
+      }
+      return best;
+    } finally {
+      cores.leave();
+    }
   }
 
   private List<Match> merge(List<Match> earlier, int part, long[] found, int depth) {
@@ -114,7 +166,8 @@ final class SnapshotRetrieval implements Retrieval {
 
   @Override
   public float[] keywordScores(long[] chunks) {
-    return bySegment(chunks, (part, numbers) -> Mapped.read(() -> keywordSearches.get(part).scores(numbers)));
+    return bySegment(
+        chunks, (part, numbers) -> Mapped.read(() -> keywordSearches.get(part).scores(numbers)));
   }
 
   @Override
@@ -151,16 +204,24 @@ final class SnapshotRetrieval implements Retrieval {
   }
 
   @Override
-  public Passage passage(long chunk) {
-    DocumentTable table = table(chunk);
-    int document = table.documentOf(number(chunk));
-    DocumentTable.Stored stored = parts.get(part(chunk)).view().document(document);
-    return new Passage(
-        table.id(document),
-        number(chunk) - table.firstChunk(document),
-        stored.title(),
-        stored.attributes(),
-        table.chunk(number(chunk)));
+  public List<Passage> passages(long[] chunks) {
+    Passage[] passages = new Passage[chunks.length];
+    for (int part = 0; part < parts.size(); part++) {
+      int[] numbers = new int[chunks.length];
+      int[] places = new int[chunks.length];
+      int count = 0;
+      for (int i = 0; i < chunks.length; i++) {
+        numbers[count] = number(chunks[i]);
+        places[count] = i;
+        count += part(chunks[i]) == part ? 1 : 0;
+      }
+      List<Passage> own =
+          count == 0 ? List.of() : parts.get(part).view().passages(Arrays.copyOf(numbers, count));
+      for (int i = 0; i < count; i++) {
+        passages[places[i]] = own.get(i);
+      }
+    }
+    return List.of(passages);
   }
 
   private byte[] documentId(long chunk) {

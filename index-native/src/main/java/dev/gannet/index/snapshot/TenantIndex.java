@@ -1,7 +1,5 @@
 package dev.gannet.index.snapshot;
 
-import java.time.Duration;
-
 import dev.gannet.core.catalog.Manifest;
 import dev.gannet.core.catalog.SegmentCatalog;
 import dev.gannet.core.error.ErrorCode;
@@ -9,6 +7,7 @@ import dev.gannet.core.error.GannetException;
 import dev.gannet.core.index.IndexSnapshot;
 import dev.gannet.core.tenant.TenantHead;
 import dev.gannet.index.segment.SegmentStore;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -22,18 +21,17 @@ import java.util.function.Consumer;
  * which is closed when the next replaces it.
  */
 public final class TenantIndex {
- private static final long QUIET_NANOS = Duration.ofSeconds(2).toNanos();
-
+  private static final long QUIET_NANOS = Duration.ofSeconds(2).toNanos();
 
   private final String tenant;
   private final SegmentCatalog catalog;
   private final SegmentStore store;
-  private final QueryCache cache;
+
   private final Executor loaders;
   private final Consumer<TenantIndex> afterRefresh;
   private volatile Snapshot current;
   private volatile boolean closed;
- private volatile long changedAt = System.nanoTime();
+  private volatile long changedAt = System.nanoTime();
   private CompletableFuture<Boolean> latestRefresh = CompletableFuture.completedFuture(true);
   private boolean latestRefreshStarted = true;
 
@@ -41,16 +39,16 @@ public final class TenantIndex {
       String tenant,
       SegmentCatalog catalog,
       SegmentStore store,
-      QueryCache cache,
+      SearchResources shared,
       Executor loaders,
       Consumer<TenantIndex> afterRefresh) {
     this.tenant = tenant;
     this.catalog = catalog;
     this.store = store;
-    this.cache = cache;
+
     this.loaders = loaders;
     this.afterRefresh = afterRefresh;
-    this.current = Snapshot.empty(tenant);
+    this.current = Snapshot.empty(tenant, shared);
   }
 
   public CompletableFuture<IndexSnapshot> lease(TenantHead head) {
@@ -64,12 +62,16 @@ public final class TenantIndex {
     return CompletableFuture.completedFuture(leaseCurrent());
   }
 
-  public String name() { return tenant; }
+  public String name() {
+    return tenant;
+  }
 
- /** Whether writes have paused. */
- public boolean isQuiet() { return System.nanoTime() - changedAt > QUIET_NANOS; }
+  /** Whether writes have paused. */
+  public boolean isQuiet() {
+    return System.nanoTime() - changedAt > QUIET_NANOS;
+  }
 
- public Snapshot leaseCurrent() {
+  public Snapshot leaseCurrent() {
     while (!closed) {
       Snapshot snapshot = current;
       if (snapshot.tryLease()) {
@@ -94,8 +96,10 @@ public final class TenantIndex {
     }
     Snapshot previous = current;
     Snapshot next = advance(previous);
- if (next.head().version() != previous.head().version()) { changedAt = System.nanoTime(); }
- current = next;
+    if (next.head().version() != previous.head().version()) {
+      changedAt = System.nanoTime();
+    }
+    current = next;
     previous.close();
     afterRefresh.accept(this);
     return true;
@@ -105,7 +109,7 @@ public final class TenantIndex {
     Manifest manifest = catalog.manifest(tenant, from.head().version(), from.segmentNames());
     while (true) {
       try {
-        return from.advanceTo(manifest, store, cache);
+        return from.advanceTo(manifest, store);
       } catch (GannetException e) {
         // Another node may have merged a segment and removed its file since the manifest was read.
         Manifest again = catalog.manifest(tenant, from.head().version(), from.segmentNames());

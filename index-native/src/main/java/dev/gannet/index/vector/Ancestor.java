@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Ancestor(VectorIndex index, int[] newChunks) {
   @Nullable Inheritance inheritance(int[] chunkNodes) {
-    return index.bequeath(chunk -> newChunks[chunk] < 0 ? Layer.NO_NODE : chunkNodes[newChunks[chunk]]);
+    return index.bequeath(
+        chunk -> newChunks[chunk] < 0 ? Layer.NO_NODE : chunkNodes[newChunks[chunk]]);
   }
 }

@@ -56,7 +56,9 @@ final class Calibration {
       int correct = 0;
       int abandoned = 0;
       for (int i = 0; i < SAMPLES; i++) {
-        long[] found = trial.candidates(queries[i], new Route(vectors.size(), ef, null, sample(i), vectors.size()));
+        long[] found =
+            trial.candidates(
+                queries[i], new Route(vectors.size(), ef, null, sample(i), vectors.size()));
         abandoned += found == null ? 1 : 0;
         correct += found == null ? DEPTH : countTrue(i, found);
       }
@@ -72,7 +74,11 @@ final class Calibration {
   private int countTrue(int query, long[] found) {
     int correct = 0;
     for (int i = 0; i < found.length && correct < DEPTH; i++) {
-      correct += vectors.closeness(queries[query], TopScores.number(found[i]), scratch) >= lastTrueCloseness[query] ? 1 : 0;
+      correct +=
+          vectors.closeness(queries[query], TopScores.number(found[i]), scratch)
+                  >= lastTrueCloseness[query]
+              ? 1
+              : 0;
     }
     return correct;
   }

@@ -8,13 +8,13 @@ final class CodeWalk implements Walk {
   static final int COST_OF_NODE = 4;
 
   /** A deep walk expands several nodes together, so that their cache misses overlap. */
- private static final int MOST_ABREAST = 8;
+  private static final int MOST_ABREAST = 8;
 
- private static final int CANDIDATES_FOR_EACH_ABREAST = 12;
+  private static final int CANDIDATES_FOR_EACH_ABREAST = 12;
 
- private final int[] expanding = new int[MOST_ABREAST];
- private final int[] admitted = new int[Layer.WIDTH * (Layer.WIDTH + 1)];
- private final Frontier frontier = new Frontier();
+  private final int[] expanding = new int[MOST_ABREAST];
+  private final int[] admitted = new int[Layer.WIDTH * (Layer.WIDTH + 1)];
+  private final Frontier frontier = new Frontier();
   private final Visited visited = new Visited();
   private final int[] shown = new int[Layer.WIDTH * (Layer.WIDTH + 1)];
   private final float[] scores = new float[shown.length];
@@ -31,7 +31,9 @@ final class CodeWalk implements Walk {
     int nearest = graph.entry();
     float best = estimate(nearest, estimator);
     visited.add(nearest);
-    for (int level = graph.layers().size() - 1; level > 0 && graph.layers().get(level).size() <= largest; level--) {
+    for (int level = graph.layers().size() - 1;
+        level > 0 && graph.layers().get(level).size() <= largest;
+        level--) {
       Layer layer = graph.layers().get(level);
       for (int previous = Layer.NO_NODE; nearest != previous; ) {
         previous = nearest;
@@ -53,9 +55,15 @@ final class CodeWalk implements Walk {
   boolean walk(Layer layer, int start, Estimator estimator, Route route) {
     begin(route, start, estimator);
     int abreast = Math.clamp(route.ef() / CANDIDATES_FOR_EACH_ABREAST, 1, MOST_ABREAST);
- for (int count; (count = frontier.expandNext(expanding, abreast)) > 0; ) { int from = visited.count(); if ((long) from * COST_OF_NODE > route.budget()) { return false; }
- touched += layer.touch(expanding, 0, count);
- for (int i = 0; i < count; i++) { visited.addNeighbours(layer, expanding[i]); }
+    for (int count; (count = frontier.expandNext(expanding, abreast)) > 0; ) {
+      int from = visited.count();
+      if ((long) from * COST_OF_NODE > route.budget()) {
+        return false;
+      }
+      touched += layer.touch(expanding, 0, count);
+      for (int i = 0; i < count; i++) {
+        visited.addNeighbours(layer, expanding[i]);
+      }
       offer(visited.order(), from, visited.count(), estimator, route);
     }
     neighboursSeen = frontier.size();
@@ -72,7 +80,8 @@ final class CodeWalk implements Walk {
     begin(route, start, estimator);
     neighboursSeen = 0;
     neighboursVisible = 0;
-    while (frontier.expandNext(expanding, 1) > 0) { int node = expanding[0];
+    while (frontier.expandNext(expanding, 1) > 0) {
+      int node = expanding[0];
       int from = visited.count();
       if ((long) from * COST_OF_NODE > route.budget()) {
         return false;
@@ -118,7 +127,8 @@ final class CodeWalk implements Walk {
     begin(route);
     frontier.reset(route.ef());
     visited.add(start);
-    frontier.insert(estimate(start, estimator), start, route.hides(start) || start == route.avoided());
+    frontier.insert(
+        estimate(start, estimator), start, route.hides(start) || start == route.avoided());
   }
 
   private float estimate(int node, Estimator estimator) {
@@ -127,14 +137,14 @@ final class CodeWalk implements Walk {
     return scores[0];
   }
 
- private void countNeighbours(long row, long[] visible) {
-    for (int slot = 0, node; slot < Layer.WIDTH && (node = Layer.neighbour(row, slot)) != Layer.NO_NODE; slot++) {
+  private void countNeighbours(long row, long[] visible) {
+    for (int slot = 0, node;
+        slot < Layer.WIDTH && (node = Layer.neighbour(row, slot)) != Layer.NO_NODE;
+        slot++) {
       neighboursSeen++;
       neighboursVisible += (int) (visible[node >>> 6] >>> node) & 1;
     }
   }
-
-  
 
   private void offer(int[] nodes, int from, int to, Estimator estimator, Route route) {
     estimator.estimate(nodes, from, to, scores);
@@ -150,5 +160,6 @@ final class CodeWalk implements Walk {
       if (scores[admitted[i]] > frontier.floor()) {
         frontier.insert(scores[admitted[i]], node, route.hides(node));
       }
-    } }
+    }
+  }
 }

@@ -18,6 +18,7 @@ final class Codes {
 
   /** The codebook's mean where the kernels can read it, and its squared length. */
   final MemorySegment mean;
+
   final float meanSquares;
 
   Codes(Codebook codebook, Metric metric, MemorySegment rows, MemorySegment factors, Arena arena) {
@@ -26,27 +27,36 @@ final class Codes {
     this.rows = rows;
     this.factors = factors;
     this.mean = arena.allocateFrom(ValueLayout.JAVA_FLOAT, codebook.mean());
-    this.meanSquares = Kernels.BEST.dot(codebook.mean(), mean.address(), new float[Kernels.SCRATCH]);
+    this.meanSquares =
+        Kernels.BEST.dot(codebook.mean(), mean.address(), new float[Kernels.SCRATCH]);
   }
 
   static Codes encode(FullVectors vectors, Arena arena, BuildControl control) {
     Codebook codebook = Codebook.train(vectors);
     long nodes = vectors.size();
-    Codes codes = new Codes(codebook, vectors.metric(), HotMemory.allocate(nodes * codebook.rowBytes(), arena), HotMemory.allocate(nodes * FACTOR_BYTES, arena), arena);
+    Codes codes =
+        new Codes(
+            codebook,
+            vectors.metric(),
+            HotMemory.allocate(nodes * codebook.rowBytes(), arena),
+            HotMemory.allocate(nodes * FACTOR_BYTES, arena),
+            arena);
     float[] vector = new float[vectors.dimensions()];
     short[] row = new short[codebook.rowBytes() / Short.BYTES];
     float[] factors = new float[2];
     for (int node = 0; node < nodes; node++) {
       control.checkpoint();
       codebook.encode(vectors.copy(node, vector), vectors.metric(), row, factors);
-      MemorySegment.copy(row, 0, codes.rows, Layouts.SHORT, (long) node * codebook.rowBytes(), row.length);
+      MemorySegment.copy(
+          row, 0, codes.rows, Layouts.SHORT, (long) node * codebook.rowBytes(), row.length);
       MemorySegment.copy(factors, 0, codes.factors, Layouts.FLOAT, (long) node * FACTOR_BYTES, 2);
     }
     return codes;
   }
 
-
-  /** A node's vector as far as its codes tell, for when reading the real one would miss the cache. */
+  /**
+   * A node's vector as far as its codes tell, for when reading the real one would miss the cache.
+   */
   float[] decode(int node, short[] row, float[] into) {
     MemorySegment.copy(rows, Layouts.SHORT, (long) node * codebook.rowBytes(), row, 0, row.length);
     float scale = factors.get(Layouts.FLOAT, (long) node * FACTOR_BYTES);

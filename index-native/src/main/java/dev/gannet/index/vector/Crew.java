@@ -1,5 +1,4 @@
 package dev.gannet.index.vector;
-import java.util.function.ObjIntConsumer;
 
 import dev.gannet.core.concurrent.Futures;
 import dev.gannet.index.format.BuildControl;
@@ -8,6 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,7 +22,9 @@ final class Crew<T> implements AutoCloseable {
 
   private final BuildControl control;
   private final List<T> workers;
-  private final ExecutorService helpers = Executors.newCachedThreadPool(Thread.ofPlatform().daemon().name("gannet-build-", 0).factory());
+  private final ExecutorService helpers =
+      Executors.newCachedThreadPool(
+          Thread.ofPlatform().daemon().name("gannet-build-", 0).factory());
 
   Crew(BuildControl control, Supplier<T> newWorker) {
     this.control = control;
@@ -58,7 +60,8 @@ final class Crew<T> implements AutoCloseable {
     CompletableFuture<Void> others =
         CompletableFuture.allOf(
             IntStream.range(1, threads)
-                .mapToObj(i -> CompletableFuture.runAsync(() -> task.accept(workers.get(i), i), helpers))
+                .mapToObj(
+                    i -> CompletableFuture.runAsync(() -> task.accept(workers.get(i), i), helpers))
                 .toArray(CompletableFuture<?>[]::new));
     task.accept(leader(), 0);
     Futures.await(others);

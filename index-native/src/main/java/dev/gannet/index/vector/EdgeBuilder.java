@@ -29,7 +29,13 @@ final class EdgeBuilder {
   private final float[] sums = new float[Kernels.SCRATCH];
   private final long[] picks;
 
-  private EdgeBuilder(FullVectors vectors, Codes codes, Layer layer, Edges edges, MemorySegment rotated, float[] squaredLengths) {
+  private EdgeBuilder(
+      FullVectors vectors,
+      Codes codes,
+      Layer layer,
+      Edges edges,
+      MemorySegment rotated,
+      float[] squaredLengths) {
     this.vectors = vectors;
     this.layer = layer;
     this.edges = edges;
@@ -45,15 +51,27 @@ final class EdgeBuilder {
   }
 
   /** The rows live in {@code arena}. Building them briefly needs a copy of the vectors too. */
-  static Edges build(FullVectors vectors, Codes codes, Layer layer, Arena arena, BuildControl control) {
+  static Edges build(
+      FullVectors vectors, Codes codes, Layer layer, Arena arena, BuildControl control) {
     int nodes = vectors.size();
     int rowBytes = Edges.rowBytes(vectors.dimensions());
     float[] squaredLengths = squaredLengths(vectors);
-    double meanSquare = IntStream.range(0, nodes).mapToDouble(node -> squaredLengths[node]).sum() / nodes;
-    Edges edges = new Edges(HotMemory.allocate((long) nodes * rowBytes, arena), rowBytes, new Rotation(codes.codebook.mean()), (float) Math.sqrt(meanSquare));
+    double meanSquare =
+        IntStream.range(0, nodes).mapToDouble(node -> squaredLengths[node]).sum() / nodes;
+    Edges edges =
+        new Edges(
+            HotMemory.allocate((long) nodes * rowBytes, arena),
+            rowBytes,
+            new Rotation(codes.codebook.mean()),
+            (float) Math.sqrt(meanSquare));
     try (Arena temporary = Arena.ofShared()) {
-      MemorySegment rotated = HotMemory.allocate((long) nodes * Rotation.length(vectors.dimensions()) * Float.BYTES, temporary);
-      try (Crew<EdgeBuilder> crew = new Crew<>(control, () -> new EdgeBuilder(vectors, codes, layer, edges, rotated, squaredLengths))) {
+      MemorySegment rotated =
+          HotMemory.allocate(
+              (long) nodes * Rotation.length(vectors.dimensions()) * Float.BYTES, temporary);
+      try (Crew<EdgeBuilder> crew =
+          new Crew<>(
+              control,
+              () -> new EdgeBuilder(vectors, codes, layer, edges, rotated, squaredLengths))) {
         crew.forEach(nodes, EdgeBuilder::rotate);
         crew.forEach(nodes, EdgeBuilder::writeRow);
       }
@@ -94,7 +112,8 @@ final class EdgeBuilder {
       EdgeKernels.BEST.describeStep(rotatedAt(node), rotatedAt(neighbour), signs, sums);
       // Scaled so that the estimate is exact along the step itself, as in RaBitQ.
       float scale = sums[1] > 0 ? sums[0] / sums[1] : 0;
-      float bias = (squaredLengths[neighbour] - squaredLengths[node] - sums[0]) / 2 - scale * sums[2];
+      float bias =
+          (squaredLengths[neighbour] - squaredLengths[node] - sums[0]) / 2 - scale * sums[2];
       long slot = row + (long) edge * Integer.BYTES;
       Raw.MEMORY.set(Layouts.INT, slot, neighbour);
       Raw.MEMORY.set(Layouts.FLOAT, slot + Edges.SCALES, scale);
@@ -113,7 +132,8 @@ final class EdgeBuilder {
     for (int i = 1; degree < Layer.WIDTH && i <= Math.min(degree, LENDERS); i++) {
       met.addNeighbours(layer, met.order()[i]);
     }
-    System.arraycopy(met.order(), 1, neighbours, 0, degree); int filled = pruner.fill(node, met.order(), degree + 1, met.count(), neighbours, degree);
+    System.arraycopy(met.order(), 1, neighbours, 0, degree);
+    int filled = pruner.fill(node, met.order(), degree + 1, met.count(), neighbours, degree);
     Arrays.fill(neighbours, filled, Layer.WIDTH, node);
   }
 
@@ -123,5 +143,6 @@ final class EdgeBuilder {
       for (int block = 0; block < signs.length; block++) {
         picks[block * 8 + bit / Long.SIZE] |= ((signs[block] >> (4 * table)) & 15L) << bit;
       }
-    } }
+    }
+  }
 }

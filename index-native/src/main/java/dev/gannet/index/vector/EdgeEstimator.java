@@ -13,9 +13,9 @@ final class EdgeEstimator {
   private static final long EVERY_BYTE = 0x0101_0101_0101_0101L;
 
   private final MemorySegment scratch = Raw.scratch(Limits.DIMENSIONS / 4 * EdgeKernels.TABLE);
- private final long tables = scratch.address();
- private final int[] sums = new int[Layer.WIDTH / 2];
- private float[] buffer = new float[0];
+  private final long tables = scratch.address();
+  private final int[] sums = new int[Layer.WIDTH / 2];
+  private float[] buffer = new float[0];
   private float[] spare = new float[0];
   private float unit;
   private float offset;
@@ -32,7 +32,9 @@ final class EdgeEstimator {
     float widest = 1e-30f;
     float total = 0;
     for (int d = 0; d < rotated.length; d += 4) {
-      float range = (Math.abs(rotated[d]) + Math.abs(rotated[d + 1])) + (Math.abs(rotated[d + 2]) + Math.abs(rotated[d + 3]));
+      float range =
+          (Math.abs(rotated[d]) + Math.abs(rotated[d + 1]))
+              + (Math.abs(rotated[d + 2]) + Math.abs(rotated[d + 3]));
       widest = range > widest ? range : widest;
       total += range;
     }
@@ -54,7 +56,11 @@ final class EdgeEstimator {
       int e = Kernels.round(rotated[d + 3] * perStep);
       int magnitudes = Math.abs(a) + Math.abs(b) + Math.abs(c) + Math.abs(e);
       int negatives = (magnitudes - a - b - c - e) >> 1;
-      long firstHalf = negatives * EVERY_BYTE + a * 0x0100_0100_0100_0100L + b * 0x0101_0000_0101_0000L + c * 0x0101_0101_0000_0000L;
+      long firstHalf =
+          negatives * EVERY_BYTE
+              + a * 0x0100_0100_0100_0100L
+              + b * 0x0101_0000_0101_0000L
+              + c * 0x0101_0101_0000_0000L;
       Raw.MEMORY.set(Layouts.LONG, tables + d * 4L, firstHalf);
       Raw.MEMORY.set(Layouts.LONG, tables + d * 4L + Long.BYTES, firstHalf + e * EVERY_BYTE);
       total += magnitudes;
@@ -62,13 +68,13 @@ final class EdgeEstimator {
     return total;
   }
 
-  /** Writes the {@link Leads keys} of a node whose own closeness is given, and returns the greatest. */
+  /**
+   * Writes the {@link Leads keys} of a node whose own closeness is given, and returns the greatest.
+   */
   int writeKeys(long row, float closeness, int[] keys, int at) {
     EdgeKernels.BEST.sumTables(tables, row + Edges.PICKS, buffer.length * 4, sums);
     return EdgeKernels.BEST.writeKeys(sums, row, unit, offset, gain, closeness, keys, at);
   }
-
-  
 
   private static float length(float[] vector) {
     double squares = 0;

@@ -14,7 +14,8 @@ public interface EdgeKernels {
   int BLOCK = 4 * TABLE;
 
   /** Chosen once, so that the compiler can inline it. */
-  EdgeKernels BEST = Kernels.BEST instanceof ScalarKernels ? new ScalarEdgeKernels() : new SimdEdgeKernels();
+  EdgeKernels BEST =
+      Kernels.BEST instanceof ScalarKernels ? new ScalarEdgeKernels() : new SimdEdgeKernels();
 
   /** Where, in bits from the start of a block, an edge's pick from one of its four tables lies. */
   int pickBit(int edge, int table);
@@ -31,7 +32,15 @@ public interface EdgeKernels {
    * Writes a row's 32 {@link Leads keys}, and returns the greatest. An edge's estimate is {@code
    * closeness + gain * (scale * (sum * unit + offset) + bias)}.
    */
-  int writeKeys(int[] sums, long row, float unit, float offset, float gain, float closeness, int[] keys, int at);
+  int writeKeys(
+      int[] sums,
+      long row,
+      float unit,
+      float offset,
+      float gain,
+      float closeness,
+      int[] keys,
+      int at);
 
   /** The greatest of 32 keys that is below {@code limit}, or the least integer. */
   int greatestBelow(int[] keys, int at, int limit);

@@ -49,8 +49,10 @@ final class EdgeWalk implements Walk {
       from = to;
       float floor = reached.scoreAt(route.ef() - 1);
       // Until it is near, each hop finds better leads than the last, and others would be wasted.
- int abreast = Math.min(ABREAST, 1 + to / 2);
- for (int node; visited.count() < to + abreast && (node = leads.take(floor, visited)) != Layer.NO_NODE; ) {
+      int abreast = Math.min(ABREAST, 1 + to / 2);
+      for (int node;
+          visited.count() < to + abreast
+              && (node = leads.take(floor, visited)) != Layer.NO_NODE; ) {
         visited.add(node);
       }
     }
@@ -59,7 +61,10 @@ final class EdgeWalk implements Walk {
 
   private void hop(Edges edges, int from, int to, Estimator estimator, Route route) {
     int[] nodes = visited.order();
-    touched += estimator.touch(nodes, from, to) + Raw.touchRows(edges.rows().address(), edges.rowBytes(), nodes, from, to); estimator.estimateCached(nodes, from, to, closeness);
+    touched +=
+        estimator.touch(nodes, from, to)
+            + Raw.touchRows(edges.rows().address(), edges.rowBytes(), nodes, from, to);
+    estimator.estimateCached(nodes, from, to, closeness);
     for (int i = from; i < to; i++) {
       leads.add(edges.row(nodes[i]), closeness[i - from], edgeEstimator);
       if (!route.hides(nodes[i]) && nodes[i] != route.avoided()) {

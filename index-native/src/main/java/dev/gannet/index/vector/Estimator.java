@@ -5,11 +5,11 @@ import dev.gannet.index.format.Layouts;
 
 /** Estimates one query's closeness to nodes from their codes. Each thread keeps one. */
 final class Estimator {
-  
 
-  
   private final float[] scratch = new float[Kernels.SCRATCH];
-  private int dimensions; private short[] weights = new short[0]; private int[] sums = new int[0]; 
+  private int dimensions;
+  private short[] weights = new short[0];
+  private int[] sums = new int[0];
   private float[] scaled = new float[0];
   private long rows;
   private long factors;
@@ -19,22 +19,33 @@ final class Estimator {
   private float biasWeight;
   private float constant;
 
-  /** The error grows with the part of the query that meets the codes, so the mean is taken out first. */
+  /**
+   * The error grows with the part of the query that meets the codes, so the mean is taken out
+   * first.
+   */
   Estimator aim(Codes codes, float[] query) {
     rows = codes.rows.address();
     factors = codes.factors.address();
     rowBytes = codes.codebook.rowBytes();
-    if (dimensions != query.length) { dimensions = query.length; scaled = new float[codes.codebook.paddedDimensions()]; weights = new short[scaled.length]; } if (codes.metric == Metric.L2) {
+    if (dimensions != query.length) {
+      dimensions = query.length;
+      scaled = new float[codes.codebook.paddedDimensions()];
+      weights = new short[scaled.length];
+    }
+    if (codes.metric == Metric.L2) {
       constant = -Kernels.BEST.squaredDistance(query, codes.mean.address(), scratch) / 2;
       biasWeight = 1;
     } else {
       constant = Kernels.BEST.dot(query, codes.mean.address(), scratch);
       biasWeight = codes.meanSquares > Float.MIN_NORMAL ? constant / codes.meanSquares : 0;
     }
-    float largest = Kernels.BEST.scale(query, biasWeight, codes.codebook.mean(), codes.codebook.steps(), scaled);
+    float largest =
+        Kernels.BEST.scale(
+            query, biasWeight, codes.codebook.mean(), codes.codebook.steps(), scaled);
     unit = Math.max(1e-30f, largest) / Kernels.LARGEST_WEIGHT;
     middle = Codebook.MIDDLE_CODE * Kernels.BEST.writeWeights(scaled, 1 / unit, weights);
-    return this; }
+    return this;
+  }
 
   /** Each node's closeness less {@link #constant}, which would only cost precision. */
   void estimate(int[] nodes, int from, int to, float[] into) {
@@ -46,21 +57,20 @@ final class Estimator {
   /** The same for nodes that were touched or estimated a moment ago. */
   void estimateCached(int[] nodes, int from, int to, float[] into) {
     if (sums.length < to - from) {
-      sums = new int[to - from]; 
+      sums = new int[to - from];
     }
     Kernels.BEST.dotCodes(weights, rows, nodes, from, to, sums);
     for (int i = from; i < to; i++) {
       long both = Raw.MEMORY.get(Layouts.LONG, factors + (long) nodes[i] * Codes.FACTOR_BYTES);
-      into[i - from] = Float.intBitsToFloat((int) both) * unit * (sums[i - from] - middle) + biasWeight * Float.intBitsToFloat((int) (both >> 32));
+      into[i - from] =
+          Float.intBitsToFloat((int) both) * unit * (sums[i - from] - middle)
+              + biasWeight * Float.intBitsToFloat((int) (both >> 32));
     }
   }
 
   float constant() {
     return constant;
   }
-
-  
-
 
   /** See {@link Raw#touchRows}. */
   int touch(int[] nodes, int from, int to) {

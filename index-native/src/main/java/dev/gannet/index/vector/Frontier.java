@@ -32,7 +32,9 @@ final class Frontier {
   }
 
   /** The score that a node must beat to be inserted. */
- float floor() { return floor; }
+  float floor() {
+    return floor;
+  }
 
   void insert(float score, int node, boolean hidden) {
     // Packing inverts the number, so these ones leave both flags clear.
@@ -41,7 +43,7 @@ final class Frontier {
     for (int length = size; length > 0; ) {
       int half = length >>> 1;
       // Arithmetic, because the compiler would make a branch of a comparison.
- position += (length - half) & (int) (((entry >> 1) - (entries[position + half] >> 1)) >> 63);
+      position += (length - half) & (int) (((entry >> 1) - (entries[position + half] >> 1)) >> 63);
       length = half;
     }
     if (size == entries.length) {

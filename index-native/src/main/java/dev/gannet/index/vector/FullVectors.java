@@ -18,16 +18,21 @@ record FullVectors(MemorySegment values, int dimensions, Metric metric) {
   /** The dot product, or minus half the squared distance: what the codes estimate. */
   float closeness(float[] query, int node, float[] scratch) {
     long vector = values.address() + offset(node);
-    return metric == Metric.L2 ? -0.5f * Kernels.BEST.squaredDistance(query, vector, scratch) : Kernels.BEST.dot(query, vector, scratch);
+    return metric == Metric.L2
+        ? -0.5f * Kernels.BEST.squaredDistance(query, vector, scratch)
+        : Kernels.BEST.dot(query, vector, scratch);
   }
 
   /** The score that users see. Adding zero keeps -0.0 from sorting below 0.0. */
   float similarity(float closeness) {
-    return (metric == Metric.L2 ? (float) -Math.sqrt(Math.max(0, -2.0 * closeness)) : closeness) + 0f;
+    return (metric == Metric.L2 ? (float) -Math.sqrt(Math.max(0, -2.0 * closeness)) : closeness)
+        + 0f;
   }
 
   /** Starts the slow part of reading a mapped vector: finding its page. */
- int touch(int node) { return Raw.getInt(values.address() + offset(node)); }
+  int touch(int node) {
+    return Raw.getInt(values.address() + offset(node));
+  }
 
   private long offset(int node) {
     return (long) node * dimensions * Float.BYTES;

@@ -1,9 +1,9 @@
 package dev.gannet.index.vector;
 
-import dev.gannet.index.format.Layouts;
-import java.util.Arrays;
 import static java.util.Objects.requireNonNull;
 
+import dev.gannet.index.format.Layouts;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -17,7 +17,6 @@ record Graph(List<Layer> layers, int entry) {
     return layers.getFirst();
   }
 
-
   /** Whether every walk stays on rows that exist, which {@link Raw} does not check. */
   boolean staysWithin(int nodes) {
     for (int level = 0; level < layers.size(); level++) {
@@ -28,7 +27,10 @@ record Graph(List<Layer> layers, int entry) {
           return false;
         }
       }
-      int[] above = level + 1 < layers.size() ? requireNonNull(layers.get(level + 1).members()) : new int[] {entry};
+      int[] above =
+          level + 1 < layers.size()
+              ? requireNonNull(layers.get(level + 1).members())
+              : new int[] {entry};
       if (!Arrays.stream(above).allMatch(node -> layer.has(node, nodes))) {
         return false;
       }

@@ -50,7 +50,12 @@ final class GraphBuilder {
   }
 
   /** The graph lives in {@code arena}. */
-  static Graph build(FullVectors vectors, Codes codes, @Nullable Inheritance inherited, Arena arena, BuildControl control) {
+  static Graph build(
+      FullVectors vectors,
+      Codes codes,
+      @Nullable Inheritance inherited,
+      Arena arena,
+      BuildControl control) {
     try (Arena temporary = Arena.ofShared()) {
       GraphBuilder builder = new GraphBuilder(vectors.size(), temporary);
       try (Crew<Worker> crew = new Crew<>(control, () -> builder.new Worker(vectors, codes))) {
@@ -59,7 +64,8 @@ final class GraphBuilder {
     }
   }
 
-  private Graph build(Crew<Worker> crew, @Nullable Inheritance inherited, Arena arena, BuildControl control) {
+  private Graph build(
+      Crew<Worker> crew, @Nullable Inheritance inherited, Arena arena, BuildControl control) {
     int divisor = LAYER_RATIO;
     while (nodes / divisor / LAYER_RATIO > 1) {
       divisor *= LAYER_RATIO;
@@ -75,7 +81,10 @@ final class GraphBuilder {
       insert(crew, Arrays.copyOfRange(order, inserted, nodes), inserted);
     } else {
       FixedBitSet settled = crew.leader().inherit(inherited);
-      insert(crew, Arrays.stream(order).filter(node -> !settled.get(node)).toArray(), inserted + settled.cardinality());
+      insert(
+          crew,
+          Arrays.stream(order).filter(node -> !settled.get(node)).toArray(),
+          inserted + settled.cardinality());
     }
     layers.set(0, finish(crew, null, arena));
     crew.leader().connectStrays(control);
@@ -95,7 +104,9 @@ final class GraphBuilder {
 
   private void insert(Crew<Worker> crew, int[] newcomers, int present) {
     for (int done = 0; done < newcomers.length; ) {
-      int size = Math.clamp((present + done) / BATCH_RATIO, 1, Math.min(LARGEST_BATCH, newcomers.length - done));
+      int size =
+          Math.clamp(
+              (present + done) / BATCH_RATIO, 1, Math.min(LARGEST_BATCH, newcomers.length - done));
       int[] batch = Arrays.copyOfRange(newcomers, done, done + size);
       crew.forEach(size, (worker, i) -> degrees[i] = worker.findNeighbours(batch[i], chosen[i]));
       int owners = Math.clamp(size / Layer.WIDTH, 1, crew.size());
@@ -128,7 +139,11 @@ final class GraphBuilder {
     private long[] near(int node) {
       Estimator estimator = pruner.aimAt(node);
       Route route = Route.open(nodes, CANDIDATES, node);
-      walk.walk(graph.bottom(), walk.descend(graph, Integer.MAX_VALUE, estimator, route), estimator, route);
+      walk.walk(
+          graph.bottom(),
+          walk.descend(graph, Integer.MAX_VALUE, estimator, route),
+          estimator,
+          route);
       return walk.results();
     }
 
@@ -154,7 +169,7 @@ final class GraphBuilder {
 
     void copyRow(int node, Layer into) {
       int degree = draft.read(node, row);
-      into.write(node, row, degree > Layer.WIDTH  ? pruner.prune(node, row, degree) : degree);
+      into.write(node, row, degree > Layer.WIDTH ? pruner.prune(node, row, degree) : degree);
     }
 
     /** Copies an earlier graph's links. Returns the nodes that kept enough not to be inserted. */

@@ -1,7 +1,6 @@
 package dev.gannet.index.vector;
 
-import dev.gannet.index.format.Posix;
-
+import dev.gannet.core.io.Posix;
 import dev.gannet.index.format.Layouts;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -32,6 +31,4 @@ final class HotMemory {
   static MemorySegment copyOf(MemorySegment source, Arena arena) {
     return allocate(source.byteSize(), arena).copyFrom(source);
   }
-
-  
 }

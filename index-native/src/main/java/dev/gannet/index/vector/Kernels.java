@@ -19,8 +19,6 @@ public interface Kernels {
   /** The floats of scratch space that a float kernel needs. */
   int SCRATCH = 16;
 
-  
-
   /** Chosen once, so that the compiler can inline it. */
   Kernels BEST = choose();
 
@@ -54,8 +52,6 @@ public interface Kernels {
 
   float squaredDistance(float[] query, long vector, float[] scratch);
 
-  
-
   String describe();
 
   private static Kernels choose() {
@@ -63,7 +59,8 @@ public interface Kernels {
       return new SimdKernels();
     }
     LoggerFactory.getLogger(Kernels.class)
-        .warn("Vector search runs without SIMD; start Java with --add-modules=jdk.incubator.vector.");
+        .warn(
+            "Vector search runs without SIMD; start Java with --add-modules=jdk.incubator.vector.");
     return new ScalarKernels();
   }
 }

@@ -6,7 +6,9 @@ import jdk.incubator.vector.VectorSpecies;
 
 /** The SIMD registers in use: the processor's width, up to 512 bits. */
 final class Lanes {
-  static final VectorShape SHAPE = VectorShape.forBitSize(Math.min(512, Integer.highestOneBit(ShortVector.SPECIES_PREFERRED.vectorBitSize())));
+  static final VectorShape SHAPE =
+      VectorShape.forBitSize(
+          Math.min(512, Integer.highestOneBit(ShortVector.SPECIES_PREFERRED.vectorBitSize())));
   static final VectorSpecies<Short> SHORTS = SHAPE.withLanes(short.class);
   static final VectorSpecies<Integer> INTS = SHAPE.withLanes(int.class);
   static final VectorSpecies<Float> FLOATS = SHAPE.withLanes(float.class);
@@ -14,7 +16,10 @@ final class Lanes {
 
   private Lanes() {}
 
-  /** {@code reduceLanes} adds in another order once compiled, and scores would drift while warming up. */
+  /**
+   * {@code reduceLanes} adds in another order once compiled, and scores would drift while warming
+   * up.
+   */
   static float sum(float[] lanes) {
     float sum = 0;
     for (int i = 0; i < FLOATS.length(); i += 2) {

@@ -17,13 +17,21 @@ record Layer(int @Nullable [] members, MemorySegment rows, int width) {
   static final int NO_NODE = -1;
 
   static Layer empty(int @Nullable [] members, int size, int width, Arena arena) {
-    return new Layer(members, HotMemory.allocate((long) size * width * Integer.BYTES, arena).fill((byte) NO_NODE), width);
+    return new Layer(
+        members,
+        HotMemory.allocate((long) size * width * Integer.BYTES, arena).fill((byte) NO_NODE),
+        width);
   }
 
-  int size() { return (int) (rows.byteSize() / Integer.BYTES / width); }
+  int size() {
+    return (int) (rows.byteSize() / Integer.BYTES / width);
+  }
 
- long row(int node) {
-    return rows.address() + (long) (members == null ? node : Arrays.binarySearch(members, node)) * width * Integer.BYTES;
+  long row(int node) {
+    return rows.address()
+        + (long) (members == null ? node : Arrays.binarySearch(members, node))
+            * width
+            * Integer.BYTES;
   }
 
   static int neighbour(long row, int slot) {
@@ -31,7 +39,9 @@ record Layer(int @Nullable [] members, MemorySegment rows, int width) {
   }
 
   /** For the bottom layer only; see {@link Raw#touchRows}. */
- int touch(int[] nodes, int from, int to) { return Raw.touchRows(rows.address(), width * Integer.BYTES, nodes, from, to); }
+  int touch(int[] nodes, int from, int to) {
+    return Raw.touchRows(rows.address(), width * Integer.BYTES, nodes, from, to);
+  }
 
   /** Copies a node's neighbours, and returns how many it has. */
   int read(int node, int[] into) {
@@ -46,10 +56,12 @@ record Layer(int @Nullable [] members, MemorySegment rows, int width) {
   void write(int node, int[] neighbours, int degree) {
     long row = row(node);
     for (int slot = 0; slot < width; slot++) {
-      Raw.MEMORY.set(Layouts.INT, row + (long) slot * Integer.BYTES, slot < degree ? neighbours[slot] : NO_NODE);
+      Raw.MEMORY.set(
+          Layouts.INT,
+          row + (long) slot * Integer.BYTES,
+          slot < degree ? neighbours[slot] : NO_NODE);
     }
   }
-
 
   /** Adds a neighbour unless the node has it. Returns false if the row is full. */
   boolean append(int node, int neighbour) {
@@ -65,6 +77,8 @@ record Layer(int @Nullable [] members, MemorySegment rows, int width) {
   }
 
   boolean has(int node, int nodes) {
-    return node >= 0 && node < nodes && (members == null || Arrays.binarySearch(members, node) >= 0);
+    return node >= 0
+        && node < nodes
+        && (members == null || Arrays.binarySearch(members, node) >= 0);
   }
 }

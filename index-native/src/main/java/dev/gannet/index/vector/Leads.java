@@ -37,11 +37,15 @@ final class Leads {
       keys = Arrays.copyOf(keys, rows.length * Layer.WIDTH);
     }
     rows[count] = row;
-    heap.push(~((long) estimator.writeKeys(row, closeness, keys, count * Layer.WIDTH) << 32 | count));
+    heap.push(
+        ~((long) estimator.writeKeys(row, closeness, keys, count * Layer.WIDTH) << 32 | count));
     count++;
   }
 
-  /** Takes the best lead above the floor to a node not yet visited, or returns {@link Layer#NO_NODE}. */
+  /**
+   * Takes the best lead above the floor to a node not yet visited, or returns {@link
+   * Layer#NO_NODE}.
+   */
   int take(float floor, Visited visited) {
     int least = key(floor, EDGE_BITS);
     while (true) {
@@ -51,7 +55,8 @@ final class Leads {
       if (key <= least) {
         return Layer.NO_NODE;
       }
-      heap.updateTop(~((long) EdgeKernels.BEST.greatestBelow(keys, number * Layer.WIDTH, key) << 32 | number));
+      heap.updateTop(
+          ~((long) EdgeKernels.BEST.greatestBelow(keys, number * Layer.WIDTH, key) << 32 | number));
       int node = Layer.neighbour(rows[number], key & EDGE_BITS);
       if (visited.isNew(node)) {
         return node;

@@ -20,16 +20,21 @@ record Navigator(Graph graph, @Nullable Edges edges, int effort) {
   /** With fewer visible, two hops reach too few of them to keep the graph connected. */
   private static final double LEAST_TWO_HOP_SHARE = 0.08;
 
-  /** A hop over edges is so cheap that only the layers which stay in the cache are worth descending. */
- private static final int LARGEST_LAYER_ABOVE_EDGES = 256;
+  /**
+   * A hop over edges is so cheap that only the layers which stay in the cache are worth descending.
+   */
+  private static final int LARGEST_LAYER_ABOVE_EDGES = 256;
 
   /** The same graph with its effort measured. */
   Navigator calibrated(FullVectors vectors, Codes codes, BuildControl control) {
     Scratch scratch = new Scratch();
-    int needed = new Calibration(vectors, control).effort((query, route) -> {
-      scratch.estimator.aim(codes, query);
-      return walk(scratch, query, route, 1, Calibration.DEPTH);
-    });
+    int needed =
+        new Calibration(vectors, control)
+            .effort(
+                (query, route) -> {
+                  scratch.estimator.aim(codes, query);
+                  return walk(scratch, query, route, 1, Calibration.DEPTH);
+                });
     return new Navigator(graph, edges, needed);
   }
 
@@ -39,7 +44,8 @@ record Navigator(Graph graph, @Nullable Edges edges, int effort) {
    *
    * @param givenEf the caller's own, or 0
    */
-  long @Nullable [] candidates(Scratch scratch, float[] query, Scope scope, int depth, int givenEf) {
+  long @Nullable [] candidates(
+      Scratch scratch, float[] query, Scope scope, int depth, int givenEf) {
     if (givenEf == 0 && effort == 0) {
       return null;
     }
@@ -47,21 +53,38 @@ record Navigator(Graph graph, @Nullable Edges edges, int effort) {
     double share = (double) scope.nodeCount() / nodes;
     boolean twoHops = usesTwoHops(share);
     // A walk through hidden nodes is a deeper one, and each further result needs less effort.
-    double scaled = effort * Math.sqrt((twoHops ? share / 2 : share) * Math.max(depth, Calibration.DEPTH) / Calibration.DEPTH);
+    double scaled =
+        effort
+            * Math.sqrt(
+                (twoHops ? share / 2 : share)
+                    * Math.max(depth, Calibration.DEPTH)
+                    / Calibration.DEPTH);
     int ef = givenEf > 0 ? Math.max(givenEf, depth) : (int) Math.max(scaled, depth * 1.5);
-    double cost = twoHops ? TWO_HOP_COST : (edges == null ? CODE_WALK_COST : EDGE_WALK_COST) / share;
+    double cost =
+        twoHops ? TWO_HOP_COST : (edges == null ? CODE_WALK_COST : EDGE_WALK_COST) / share;
     if (ef * cost > scope.nodeCount()) {
       return null;
     }
-    return walk(scratch, query, new Route(nodes, ef, share == 1 ? null : scope.nodes(), Layer.NO_NODE, scope.nodeCount()), share, depth);
+    return walk(
+        scratch,
+        query,
+        new Route(nodes, ef, share == 1 ? null : scope.nodes(), Layer.NO_NODE, scope.nodeCount()),
+        share,
+        depth);
   }
 
   private boolean usesTwoHops(double share) {
     return edges == null && share >= LEAST_TWO_HOP_SHARE && TWO_HOP_COST < CODE_WALK_COST / share;
   }
 
-  private long @Nullable [] walk(Scratch scratch, float[] query, Route route, double share, int depth) {
-    int start = scratch.codeWalk.descend(graph, edges == null ? Integer.MAX_VALUE : LARGEST_LAYER_ABOVE_EDGES, scratch.estimator, route);
+  private long @Nullable [] walk(
+      Scratch scratch, float[] query, Route route, double share, int depth) {
+    int start =
+        scratch.codeWalk.descend(
+            graph,
+            edges == null ? Integer.MAX_VALUE : LARGEST_LAYER_ABOVE_EDGES,
+            scratch.estimator,
+            route);
     boolean finished;
     if (edges != null) {
       finished = scratch.edgeWalk.walk(edges, start, query, scratch.estimator, route, depth);

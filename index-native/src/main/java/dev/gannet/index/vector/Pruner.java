@@ -6,14 +6,14 @@ import java.util.Arrays;
 /** Chooses a node's neighbours so that they lie in different directions. Used by one thread. */
 final class Pruner {
   private static final int MOST_CANDIDATES = Layer.WIDTH * (Layer.WIDTH + 1) + 1;
-  
 
   private final FullVectors vectors;
   private final Codes codes;
   private final Estimator estimator = new Estimator();
-  private final float[] vector; private final short[] codeRow;
+  private final float[] vector;
+  private final short[] codeRow;
   private final float[] scores = new float[MOST_CANDIDATES];
-  
+
   private final int[] left = new int[MOST_CANDIDATES];
   private final float[] closeness = new float[MOST_CANDIDATES];
   private final long[] ranked = new long[MOST_CANDIDATES];
@@ -21,12 +21,13 @@ final class Pruner {
   Pruner(FullVectors vectors, Codes codes) {
     this.vectors = vectors;
     this.codes = codes;
-    this.vector = new float[vectors.dimensions()]; this.codeRow = new short[codes.codebook.rowBytes() / Short.BYTES];
+    this.vector = new float[vectors.dimensions()];
+    this.codeRow = new short[codes.codebook.rowBytes() / Short.BYTES];
   }
 
   /** Aims the estimator at a node, until the next call of any method. */
   Estimator aimAt(int node) {
-    
+
     return estimator.aim(codes, vectors.copy(node, vector));
   }
 
@@ -45,7 +46,10 @@ final class Pruner {
     return chooseDiverse(found.length, chosen);
   }
 
-  /** Copies the nearest of some candidates into a row, from place {@code at}, until it is full. Returns the row's length. */
+  /**
+   * Copies the nearest of some candidates into a row, from place {@code at}, until it is full.
+   * Returns the row's length.
+   */
   int fill(int node, int[] candidates, int from, int to, int[] row, int at) {
     int count = Math.min(to - from, row.length - at);
     if (count > 0) {
@@ -55,7 +59,7 @@ final class Pruner {
     return at + count;
   }
 
- private void rank(int node, int[] candidates, int from, int to) {
+  private void rank(int node, int[] candidates, int from, int to) {
     aimAt(node).estimate(candidates, from, to, scores);
     int count = to - from;
     for (int i = 0; i < count; i++) {
@@ -68,12 +72,18 @@ final class Pruner {
     }
   }
 
-  /** Takes the nearest candidate, drops those that are nearer to it than to the node, and repeats. */
+  /**
+   * Takes the nearest candidate, drops those that are nearer to it than to the node, and repeats.
+   */
   private int chooseDiverse(int candidates, int[] chosen) {
     int degree = 0;
     for (int count = candidates; count > 0 && degree < Layer.WIDTH; ) {
       chosen[degree++] = left[0];
-      if (count > 1) { estimator.aim(codes, codes.decode(left[0], codeRow, vector)).estimateCached(left, 1, count, scores); }
+      if (count > 1) {
+        estimator
+            .aim(codes, codes.decode(left[0], codeRow, vector))
+            .estimateCached(left, 1, count, scores);
+      }
       int kept = 0;
       for (int i = 1; i < count; i++) {
         int candidate = left[i];

@@ -37,13 +37,14 @@ final class Raw {
       long third = Math.min(2 * Layouts.CACHE_LINE, rowBytes - 1 - line);
       for (int i = from; i < to; i++) {
         long at = first + line + (long) rows[i] * rowBytes;
-        sum += MEMORY.get(ValueLayout.JAVA_BYTE, at) + MEMORY.get(ValueLayout.JAVA_BYTE, at + second) + MEMORY.get(ValueLayout.JAVA_BYTE, at + third);
+        sum +=
+            MEMORY.get(ValueLayout.JAVA_BYTE, at)
+                + MEMORY.get(ValueLayout.JAVA_BYTE, at + second)
+                + MEMORY.get(ValueLayout.JAVA_BYTE, at + third);
       }
     }
     return sum;
   }
-
-  
 
   /** Aligned working space, freed when its owner is collected. */
   static MemorySegment scratch(int bytes) {

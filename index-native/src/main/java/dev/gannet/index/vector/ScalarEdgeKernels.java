@@ -16,7 +16,9 @@ public final class ScalarEdgeKernels implements EdgeKernels {
     for (int edge = 0; edge < Layer.WIDTH; edge++) {
       int sum = 0;
       for (int table = 0; table < bytes; table += TABLE) {
-        int pick = (Raw.MEMORY.get(ValueLayout.JAVA_BYTE, picks + table + edge / 2) >> (edge % 2 * 4)) & 15;
+        int pick =
+            (Raw.MEMORY.get(ValueLayout.JAVA_BYTE, picks + table + edge / 2) >> (edge % 2 * 4))
+                & 15;
         sum += Byte.toUnsignedInt(Raw.MEMORY.get(ValueLayout.JAVA_BYTE, tables + table + pick));
       }
       sums[edge % 16] |= (sum & 0xffff) << (edge / 16 * 16);
@@ -24,12 +26,22 @@ public final class ScalarEdgeKernels implements EdgeKernels {
   }
 
   @Override
-  public int writeKeys(int[] sums, long row, float unit, float offset, float gain, float closeness, int[] keys, int at) {
+  public int writeKeys(
+      int[] sums,
+      long row,
+      float unit,
+      float offset,
+      float gain,
+      float closeness,
+      int[] keys,
+      int at) {
     int greatest = Integer.MIN_VALUE;
     for (int edge = 0; edge < Layer.WIDTH; edge++) {
       int sum = (sums[edge % 16] >>> (edge / 16 * 16)) & 0xffff;
       long slot = row + (long) edge * Float.BYTES;
-      float change = Raw.getFloat(slot + Edges.SCALES) * (sum * unit + offset) + Raw.getFloat(slot + Edges.BIASES);
+      float change =
+          Raw.getFloat(slot + Edges.SCALES) * (sum * unit + offset)
+              + Raw.getFloat(slot + Edges.BIASES);
       keys[at + edge] = Leads.key(closeness + gain * change, edge);
       greatest = Math.max(greatest, keys[at + edge]);
     }

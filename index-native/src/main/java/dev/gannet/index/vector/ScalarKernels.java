@@ -10,7 +10,10 @@ public final class ScalarKernels implements Kernels {
     for (int i = from; i < to; i++) {
       sums[i - from] = 0;
       for (int word = 0; word < words; word++) {
-        int packed = Short.toUnsignedInt(Raw.MEMORY.get(Layouts.SHORT, codes + ((long) nodes[i] * words + word) * Short.BYTES));
+        int packed =
+            Short.toUnsignedInt(
+                Raw.MEMORY.get(
+                    Layouts.SHORT, codes + ((long) nodes[i] * words + word) * Short.BYTES));
         int four = 0;
         for (int code = 0; code < 4; code++) {
           four += (packed >> (4 * code)) * weights[word + code * words];
@@ -20,13 +23,14 @@ public final class ScalarKernels implements Kernels {
     }
   }
 
- @Override
+  @Override
   public float scale(float[] query, float along, float[] mean, float[] steps, float[] into) {
     return scale(query, along, mean, steps, into, 0);
   }
 
   /** From one dimension on. */
-  static float scale(float[] query, float along, float[] mean, float[] steps, float[] into, int from) {
+  static float scale(
+      float[] query, float along, float[] mean, float[] steps, float[] into, int from) {
     float largest = 0;
     for (int d = from; d < query.length; d++) {
       into[d] = (query[d] - along * mean[d]) * steps[d];
@@ -41,13 +45,15 @@ public final class ScalarKernels implements Kernels {
     int sum = 0;
     for (int d = 0; d < values.length; d++) {
       int weight = Kernels.round(values[d] * factor);
-      weights[d] = (short) (weight - (d < words ? 0 : 16 * Kernels.round(values[d - words] * factor)));
+      weights[d] =
+          (short) (weight - (d < words ? 0 : 16 * Kernels.round(values[d - words] * factor)));
       sum += weight;
     }
     return sum;
   }
 
- @Override public float dot(float[] query, long vector, float[] scratch) {
+  @Override
+  public float dot(float[] query, long vector, float[] scratch) {
     float sum = 0;
     for (int i = 0; i < query.length; i++) {
       sum += query[i] * Raw.getFloat(vector + (long) i * Float.BYTES);
@@ -64,8 +70,6 @@ public final class ScalarKernels implements Kernels {
     }
     return sum;
   }
-
-  
 
   @Override
   public String describe() {

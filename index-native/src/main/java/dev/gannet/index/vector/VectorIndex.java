@@ -1,5 +1,7 @@
 package dev.gannet.index.vector;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.gannet.core.tenant.Metric;
 import dev.gannet.index.format.BuildControl;
 import dev.gannet.index.format.Layouts;
@@ -12,7 +14,6 @@ import java.util.List;
 import java.util.function.IntUnaryOperator;
 import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * A segment's vectors, as {@link VectorWriter} laid them out. The codes and graph are copied into
@@ -29,9 +30,19 @@ public final class VectorIndex {
     this.file = file;
     vectors = new FullVectors(file.section(VectorWriter.VECTORS), dimensions, metric);
     chunks = new NodeChunks(file, vectors.size());
-    float[] numbers = sized(VectorWriter.CODEBOOK, 2L * dimensions * Float.BYTES).toArray(Layouts.FLOAT);
-    Codebook codebook = new Codebook(Arrays.copyOf(numbers, dimensions), Arrays.copyOfRange(numbers, dimensions, numbers.length));
-    codes = new Codes(codebook, metric, hot(VectorWriter.CODES, vectors.size(), codebook.rowBytes()), hot(VectorWriter.FACTORS, vectors.size(), Codes.FACTOR_BYTES), file.arena());
+    float[] numbers =
+        sized(VectorWriter.CODEBOOK, 2L * dimensions * Float.BYTES).toArray(Layouts.FLOAT);
+    Codebook codebook =
+        new Codebook(
+            Arrays.copyOf(numbers, dimensions),
+            Arrays.copyOfRange(numbers, dimensions, numbers.length));
+    codes =
+        new Codes(
+            codebook,
+            metric,
+            hot(VectorWriter.CODES, vectors.size(), codebook.rowBytes()),
+            hot(VectorWriter.FACTORS, vectors.size(), Codes.FACTOR_BYTES),
+            file.arena());
     navigator = file.has(VectorWriter.GRAPH) ? readGraph() : null;
   }
 
@@ -39,8 +50,16 @@ public final class VectorIndex {
     int[] header = sized(VectorWriter.GRAPH, 2 * Integer.BYTES).toArray(Layouts.INT);
     List<Layer> layers = new ArrayList<>();
     for (int level = 0; level == 0 || file.has(VectorWriter.LAYER + level); level++) {
-      int[] members = level == 0 ? null : file.section(VectorWriter.MEMBERS + level).toArray(Layouts.INT);
-      layers.add(new Layer(members, hot(VectorWriter.LAYER + level, members == null ? vectors.size() : members.length, Layer.WIDTH * Integer.BYTES), Layer.WIDTH));
+      int[] members =
+          level == 0 ? null : file.section(VectorWriter.MEMBERS + level).toArray(Layouts.INT);
+      layers.add(
+          new Layer(
+              members,
+              hot(
+                  VectorWriter.LAYER + level,
+                  members == null ? vectors.size() : members.length,
+                  Layer.WIDTH * Integer.BYTES),
+              Layer.WIDTH));
     }
     Graph graph = new Graph(List.copyOf(layers), header[0]);
     if (!graph.staysWithin(vectors.size())) {
@@ -63,7 +82,9 @@ public final class VectorIndex {
   /** The memory that {@link #deriveEdges} would take; 0 if there is no graph, or it has run. */
   public long edgeBytes() {
     Navigator current = navigator;
-    return current == null || current.edges() != null ? 0 : (long) vectors.size() * Edges.rowBytes(vectors.dimensions());
+    return current == null || current.edges() != null
+        ? 0
+        : (long) vectors.size() * Edges.rowBytes(vectors.dimensions());
   }
 
   /** Derives the edge layout, which later searches then use. Blocks. */

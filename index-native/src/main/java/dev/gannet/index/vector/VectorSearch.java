@@ -1,13 +1,13 @@
 package dev.gannet.index.vector;
 
-import java.util.Objects;
+import static org.apache.lucene.search.DocIdSetIterator.NO_MORE_DOCS;
 
 import dev.gannet.core.index.Retrieval;
 import dev.gannet.index.rank.Bitmaps;
 import dev.gannet.index.rank.Scope;
 import dev.gannet.index.rank.TopScores;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import static org.apache.lucene.search.DocIdSetIterator.NO_MORE_DOCS;
 
 /**
  * One query against one segment's vectors.
@@ -34,7 +34,13 @@ public final class VectorSearch {
   private final Scope scope;
   private final float[] lanes = new float[Kernels.SCRATCH];
 
-  VectorSearch(FullVectors vectors, NodeChunks chunks, Codes codes, @Nullable Navigator navigator, float[] query, Scope scope) {
+  VectorSearch(
+      FullVectors vectors,
+      NodeChunks chunks,
+      Codes codes,
+      @Nullable Navigator navigator,
+      float[] query,
+      Scope scope) {
     this.vectors = vectors;
     this.chunks = chunks;
     this.codes = codes;
@@ -49,7 +55,8 @@ public final class VectorSearch {
     }
     float[] similarities = new float[wanted.length];
     for (int i = 0; i < wanted.length; i++) {
-      similarities[i] = vectors.similarity(vectors.closeness(query, chunks.nodeOf(wanted[i]), lanes));
+      similarities[i] =
+          vectors.similarity(vectors.closeness(query, chunks.nodeOf(wanted[i]), lanes));
     }
     return similarities;
   }
@@ -66,14 +73,16 @@ public final class VectorSearch {
     }
     Scratch scratch = Scratch.ofThisThread();
     Estimator estimator = scratch.estimator.aim(codes, query);
-    long[] walked = navigator == null ? null : navigator.candidates(scratch, query, scope, depth, effort.ef());
+    long[] walked =
+        navigator == null ? null : navigator.candidates(scratch, query, scope, depth, effort.ef());
     if (walked != null) {
       rescore(walked, estimator, depth, floor, best);
       return best.drain();
     }
     // Among near copies the codes cannot tell which are best, so a scan widens until they can.
     for (long count = 2L * depth + FEW_NODES; count < scope.nodeCount(); count *= 16) {
-      boolean conclusive = rescore(scratch.scan.best(estimator, scope, (int) count), estimator, depth, floor, best);
+      boolean conclusive =
+          rescore(scratch.scan.best(estimator, scope, (int) count), estimator, depth, floor, best);
       if (conclusive) {
         return best.drain();
       }
@@ -83,7 +92,9 @@ public final class VectorSearch {
   }
 
   private long[] exact(TopScores best) {
-    for (int node = Bitmaps.next(scope.nodes(), 0); node != NO_MORE_DOCS; node = Bitmaps.next(scope.nodes(), node + 1)) {
+    for (int node = Bitmaps.next(scope.nodes(), 0);
+        node != NO_MORE_DOCS;
+        node = Bitmaps.next(scope.nodes(), node + 1)) {
       offer(best, node, vectors.closeness(query, node, lanes));
     }
     return best.drain();
@@ -93,7 +104,8 @@ public final class VectorSearch {
    * Goes down the candidates until the errors seen so far could not lift the next into the results.
    * Returns false if they ran out first.
    */
-  private boolean rescore(long[] candidates, Estimator estimator, int depth, float floor, TopScores best) {
+  private boolean rescore(
+      long[] candidates, Estimator estimator, int depth, float floor, TopScores best) {
     for (int i = 0; i < Math.min(candidates.length, depth + LEAST_RESCORED / 2); i++) {
       // Stored only to keep the compiler from dropping the reads.
       lanes[0] += vectors.touch(TopScores.number(candidates[i]));
@@ -101,10 +113,12 @@ public final class VectorSearch {
     double squaredErrors = 0;
     for (int i = 0; i < candidates.length; i++) {
       float estimate = TopScores.score(candidates[i]) + estimator.constant();
-      if (i >= LEAST_RESCORED && vectors.similarity(estimate + ERROR_MARGIN * (float) Math.sqrt(squaredErrors / i)) < Math.max(floor, best.floor())) {
+      if (i >= LEAST_RESCORED
+          && vectors.similarity(estimate + ERROR_MARGIN * (float) Math.sqrt(squaredErrors / i))
+              < Math.max(floor, best.floor())) {
         return true;
       }
-      
+
       int node = TopScores.number(candidates[i]);
       float closeness = vectors.closeness(query, node, lanes);
       squaredErrors += (double) (closeness - estimate) * (closeness - estimate);

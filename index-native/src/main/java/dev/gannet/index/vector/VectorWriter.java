@@ -40,8 +40,6 @@ public final class VectorWriter {
   static final String LAYER = "layer.";
   static final String MEMBERS = "members.";
 
-  
-
   private VectorWriter() {}
 
   /** {@code chunkVectors} may make each array on demand; none is kept. */
@@ -49,7 +47,9 @@ public final class VectorWriter {
       SegmentFileWriter out,
       List<float[]> chunkVectors,
       int dimensions,
-      Metric metric, @Nullable Ancestor ancestor, BuildControl control)
+      Metric metric,
+      @Nullable Ancestor ancestor,
+      BuildControl control)
       throws IOException {
     int[] chunkNodes = new int[chunkVectors.size()];
     Extent distinct =
@@ -70,8 +70,9 @@ public final class VectorWriter {
       out.section(FACTORS, codes.factors);
       if (vectors.size() >= SMALLEST_GRAPH) {
         Inheritance inherited = ancestor == null ? null : ancestor.inheritance(chunkNodes);
- Graph graph = GraphBuilder.build(vectors, codes, inherited, arena, control);
- writeGraph(out, graph, new Navigator(graph, null, 0).calibrated(vectors, codes, control).effort());
+        Graph graph = GraphBuilder.build(vectors, codes, inherited, arena, control);
+        writeGraph(
+            out, graph, new Navigator(graph, null, 0).calibrated(vectors, codes, control).effort());
       }
     }
   }
@@ -101,7 +102,9 @@ public final class VectorWriter {
     return Long.hashCode(hash);
   }
 
-  private static void writeGraph(SegmentFileWriter out, Graph graph, int effort) throws IOException { out.intSection(GRAPH, new int[] {graph.entry(), effort});
+  private static void writeGraph(SegmentFileWriter out, Graph graph, int effort)
+      throws IOException {
+    out.intSection(GRAPH, new int[] {graph.entry(), effort});
     for (int level = 0; level < graph.layers().size(); level++) {
       Layer layer = graph.layers().get(level);
       out.section(LAYER + level, layer.rows());

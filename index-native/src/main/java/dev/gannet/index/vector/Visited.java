@@ -19,7 +19,9 @@ final class Visited {
     count = 0;
   }
 
-  boolean isNew(int node) { return (bits[node >>> 6] & 1L << node) == 0; }
+  boolean isNew(int node) {
+    return (bits[node >>> 6] & 1L << node) == 0;
+  }
 
   void add(int node) {
     reserve(1);

@@ -1,12 +1,11 @@
 package dev.gannet.index.compaction;
 
-import java.util.stream.Stream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class MergePolicyTest {
@@ -36,14 +35,17 @@ class MergePolicyTest {
   void mergingStopsAtTheCapUnlessASegmentIsMostlyGarbage() {
     MergePolicy.Size large = new MergePolicy.Size(MergePolicy.LARGEST_SEGMENT / 2, 0, false);
     MergePolicy.Size wasteful = new MergePolicy.Size(5000, 5000, false);
-    assertThat(MergePolicy.choose(List.of(large, large, large, large, wasteful), size -> size, false))
+    assertThat(
+            MergePolicy.choose(List.of(large, large, large, large, wasteful), size -> size, false))
         .containsExactly(wasteful);
   }
 
-
   @Test
   void whenWritesPauseEverySegmentDwarfsTheSmallerOnes() {
-    List<MergePolicy.Size> segments = Stream.of(1, 3, 50, 5000, 200_000).map(size -> new MergePolicy.Size(size, 0, false)).toList();
+    List<MergePolicy.Size> segments =
+        Stream.of(1, 3, 50, 5000, 200_000)
+            .map(size -> new MergePolicy.Size(size, 0, false))
+            .toList();
     assertThat(MergePolicy.choose(segments, size -> size, false)).isEmpty();
     assertThat(MergePolicy.choose(segments, size -> size, true)).isEqualTo(segments.subList(0, 3));
     assertThat(MergePolicy.choose(segments.subList(2, 5), size -> size, true)).isEmpty();

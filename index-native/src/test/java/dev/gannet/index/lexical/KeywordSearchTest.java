@@ -1,5 +1,7 @@
 package dev.gannet.index.lexical;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.gannet.core.access.Acl;
 import dev.gannet.core.document.Attributes;
 import dev.gannet.core.document.Chunk;
@@ -23,12 +25,12 @@ import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.FixedBitSet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class KeywordSearchTest {
   private static final int CHUNKS = 40_000;
 
-  private record Whole(LexicalIndex lexical, Scope readable, Scope live) implements KeywordQuery.Target {
+  private record Whole(LexicalIndex lexical, Scope readable, Scope live)
+      implements KeywordQuery.Target {
     @Override
     public int liveCount(BytesRef term, Callable<Integer> count) {
       throw new AssertionError("Nothing is deleted");
@@ -38,7 +40,10 @@ class KeywordSearchTest {
   private final Random random = new Random(1);
 
   private String words(int count) {
-    return random.doubles(count).mapToObj(draw -> "w" + (int) Math.pow(5000, draw)).collect(Collectors.joining(" "));
+    return random
+        .doubles(count)
+        .mapToObj(draw -> "w" + (int) Math.pow(5000, draw))
+        .collect(Collectors.joining(" "));
   }
 
   private Scope scope(double share) {
@@ -48,11 +53,21 @@ class KeywordSearchTest {
   }
 
   @Test
-  void everyWayOfPruningGivesWhatScoringEachVisibleChunkGives(@TempDir Path folder) throws IOException {
-    List<Chunk> chunks = Stream.generate(() -> new Chunk(words(1 + random.nextInt(30)), List.of(), 0, 0, 0, Metadata.EMPTY)).limit(CHUNKS).toList();
+  void everyWayOfPruningGivesWhatScoringEachVisibleChunkGives(@TempDir Path folder)
+      throws IOException {
+    List<Chunk> chunks =
+        Stream.generate(
+                () -> new Chunk(words(1 + random.nextInt(30)), List.of(), 0, 0, 0, Metadata.EMPTY))
+            .limit(CHUNKS)
+            .toList();
     Attributes open = new Attributes(Acl.EVERYONE, Metadata.EMPTY, null, null, Instant.EPOCH);
     try (SegmentFileWriter out = new SegmentFileWriter(folder.resolve("s"))) {
-      LexicalWriter.write(out, List.of(new IndexedDocument("d", "", open, chunks, List.of())), CHUNKS, folder.resolve("scratch"), BuildControl.ONE_THREAD);
+      LexicalWriter.write(
+          out,
+          List.of(new IndexedDocument("d", "", open, chunks, List.of())),
+          CHUNKS,
+          folder.resolve("scratch"),
+          BuildControl.ONE_THREAD);
       out.finish("s", 1);
     }
     try (SegmentFile file = SegmentFile.open(folder.resolve("s"), "s", 1);
@@ -63,13 +78,27 @@ class KeywordSearchTest {
         int[] visible = IntStream.range(0, CHUNKS).filter(scope.chunks()::get).toArray();
         for (int i = 0; i < 100; i++) {
           String text = words(1 + random.nextInt(i % 4 == 0 ? 30 : 5));
-          KeywordSearch search = new KeywordQuery(text, new Bm25(CHUNKS, index.lengthOf(all.chunks())), List.of(new Whole(index, scope, all))).in(0, scope);
+          KeywordSearch search =
+              new KeywordQuery(
+                      text,
+                      new Bm25(CHUNKS, index.lengthOf(all.chunks())),
+                      List.of(new Whole(index, scope, all)))
+                  .in(0, scope);
           int depth = List.of(1, 10, 1000).get(i % 3);
           float[] scores = search.scores(visible);
-          long[] expected = IntStream.range(0, visible.length).filter(at -> scores[at] > 0).mapToLong(at -> ~TopScores.pack(scores[at], visible[at])).sorted().limit(depth).map(packed -> ~packed).toArray();
+          long[] expected =
+              IntStream.range(0, visible.length)
+                  .filter(at -> scores[at] > 0)
+                  .mapToLong(at -> ~TopScores.pack(scores[at], visible[at]))
+                  .sorted()
+                  .limit(depth)
+                  .map(packed -> ~packed)
+                  .toArray();
           assertThat(search.best(depth, 0)).as(text).isEqualTo(expected);
           if (expected.length > 0) {
-            assertThat(search.best(depth, TopScores.score(expected[expected.length - 1]))).as("with a floor: %s", text).isEqualTo(expected);
+            assertThat(search.best(depth, TopScores.score(expected[expected.length - 1])))
+                .as("with a floor: %s", text)
+                .isEqualTo(expected);
           }
         }
       }

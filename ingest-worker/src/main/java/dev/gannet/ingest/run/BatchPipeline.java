@@ -28,7 +28,7 @@ final class BatchPipeline implements AutoCloseable {
 
   private final Function<List<Write>, Supplier<Receipt>> publisher;
   private final Consumer<Receipt> onPublished;
-  private final ExecutorService threads = Pools.bounded("batches", IN_FLIGHT, IN_FLIGHT);
+  private final ExecutorService threads = Pools.background("batches", IN_FLIGHT, IN_FLIGHT);
   private final Deque<CompletableFuture<Receipt>> inFlight = new ArrayDeque<>();
   private List<Write> batch = new ArrayList<>();
   private long weight;

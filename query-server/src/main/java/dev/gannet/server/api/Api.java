@@ -30,10 +30,11 @@ public final class Api {
   public Api(Engine engine, Supplier<CompletableFuture<?>> readiness) {
     this.readiness = readiness;
     // Apart, so that a revocation or a deletion never queues behind inference.
-    Executor loads = Pools.bounded("writes", 16, BACKLOG);
+    Executor bulk = Pools.background("bulk-writes", 16, BACKLOG);
+    Executor small = Pools.bounded("writes", 64, BACKLOG);
     Executor quick = Pools.bounded("requests", 16, BACKLOG);
     endpoints.add(new SearchEndpoint(engine.search(), quick).endpoint());
-    endpoints.addAll(new DocumentEndpoints(engine).endpoints(loads, quick));
+    endpoints.addAll(new DocumentEndpoints(engine).endpoints(bulk, small, quick));
     endpoints.addAll(new TenantEndpoints(engine.tenants()).endpoints(quick));
     try (InputStream in = requireNonNull(Api.class.getResourceAsStream("openapi.json"))) {
       contract = in.readAllBytes();

@@ -23,6 +23,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The calls under {@code /v1/documents}. Each blocks, off the event loop. */
@@ -31,13 +32,16 @@ final class DocumentEndpoints {
   private static final int DEFAULT_PAGE = 100;
   private static final int LARGEST_PAGE = 1000;
 
+  /** A larger body is handled at a low priority, behind searches. */
+  private static final int LARGEST_SMALL_WRITE = 64 << 10;
+
   private final Engine engine;
 
   DocumentEndpoints(Engine engine) {
     this.engine = engine;
   }
 
-  List<Endpoint> endpoints(Executor loads, Executor quick) {
+  List<Endpoint> endpoints(Executor bulk, Executor small, Executor quick) {
     return List.of(
         new Endpoint(
             "POST",
@@ -45,7 +49,7 @@ final class DocumentEndpoints {
             Role.EDITOR,
             Limits.WRITE_BODY_BYTES,
             Set.of(),
-            Endpoint.blocking(loads, this::putRecords)),
+            bySize(bulk, small, this::putRecords)),
         new Endpoint(
             "GET",
             "/v1/documents",
@@ -59,7 +63,7 @@ final class DocumentEndpoints {
             Role.EDITOR,
             Limits.FILE_BYTES,
             Set.of("filename", "acl", "source_version"),
-            Endpoint.blocking(loads, this::putFile)),
+            bySize(bulk, small, this::putFile)),
         new Endpoint("GET", ONE, Role.READER, 0, Set.of(), Endpoint.blocking(quick, this::get)),
         new Endpoint(
             "PATCH",
@@ -77,9 +81,16 @@ final class DocumentEndpoints {
             Endpoint.blocking(quick, this::delete)));
   }
 
+  private static Endpoint.Handler bySize(
+      Executor bulk, Executor small, Function<Call, Reply> handler) {
+    return call ->
+        Endpoint.blocking(call.body().length() > LARGEST_SMALL_WRITE ? bulk : small, handler)
+            .handle(call);
+  }
+
   private Reply putRecords(Call call) {
     long ticket = engine.writer().takeTicket();
-    DocumentJson.Batch batch = JsonInput.read(call.body(), DocumentJson.Batch::new);
+    DocumentJson.Batch batch = JsonInput.read(call.body().bytes(), DocumentJson.Batch::new);
     Receipt receipt =
         engine
             .writer()
@@ -97,7 +108,11 @@ final class DocumentEndpoints {
     String path = Names.normalized("filename", requireNonNullElse(call.parameter("filename"), id));
     Write.Body body =
         Write.Body.ofFile(
-            engine.parser(), path.substring(path.lastIndexOf('/') + 1), call.body(), null, null);
+            engine.parser(),
+            path.substring(path.lastIndexOf('/') + 1),
+            call.body().bytes(),
+            null,
+            null);
     return reply(
         write(
             call,
@@ -110,7 +125,8 @@ final class DocumentEndpoints {
   }
 
   private Reply patch(Call call) {
-    return reply(write(call, JsonInput.read(call.body(), DocumentJson.Patch::new).of(id(call))));
+    return reply(
+        write(call, JsonInput.read(call.body().bytes(), DocumentJson.Patch::new).of(id(call))));
   }
 
   private Reply delete(Call call) {

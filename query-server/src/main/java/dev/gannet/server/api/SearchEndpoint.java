@@ -31,13 +31,13 @@ final class SearchEndpoint {
   }
 
   private CompletableFuture<Reply> handle(Call call) {
-    return call.body().length <= LONGEST_INLINE_BODY
+    return call.body().length() <= LONGEST_INLINE_BODY
         ? search(call)
         : CompletableFuture.completedFuture(call).thenComposeAsync(this::search, parsers);
   }
 
   private CompletableFuture<Reply> search(Call call) {
-    SearchBody body = JsonInput.read(call.body(), SearchBody::new);
+    SearchBody body = JsonInput.read(call.body().bytes(), SearchBody::new);
     SearchResponseJson json = body.responseJson();
     return service
         .search(call.tenant(body.tenant()), call.caller().readingAs(body.user()), body.request())

@@ -59,7 +59,8 @@ final class TenantEndpoints {
   private Reply configure(Call call) {
     String tenant = tenant(call);
     return describe(
-        tenants.configure(tenant, JsonInput.read(call.body(), SettingsBody::new).embedding()));
+        tenants.configure(
+            tenant, JsonInput.read(call.body().bytes(), SettingsBody::new).embedding()));
   }
 
   private Reply delete(Call call) {
@@ -74,7 +75,7 @@ final class TenantEndpoints {
   private Reply setGroup(Call call) {
     List<List<String>> given = new ArrayList<>();
     JsonInput.read(
-        call.body(),
+        call.body().bytes(),
         in -> {
           in.object(List.of("members"), _ -> given.add(in.array(Limits.PRINCIPALS, in::string)));
           return given;
@@ -90,12 +91,14 @@ final class TenantEndpoints {
     return call.tenant(call.pathPart("tenant"));
   }
 
-  private Reply describe(TenantHead head) { boolean optimizing = tenants.isOptimizing(head);
+  private Reply describe(TenantHead head) {
+    boolean optimizing = tenants.isOptimizing(head);
     return Reply.ok(
         out -> {
           out.writeStringProperty("tenant", head.tenant());
           out.writeNumberProperty("version", head.version());
-          out.writeBooleanProperty("accepts_vectors", head.acceptsVectors()); out.writeBooleanProperty("optimizing", optimizing);
+          out.writeBooleanProperty("accepts_vectors", head.acceptsVectors());
+          out.writeBooleanProperty("optimizing", optimizing);
           Generation generation = head.generation();
           if (generation == null) {
             out.writeNullProperty("embedding");

@@ -22,8 +22,8 @@ final class BodyReader {
   private final HttpServerRequest request;
   private final int limit;
   private final Semaphore budget;
-  private final Promise<byte[]> result = Promise.promise();
-  private Buffer body = Buffer.buffer();
+  private final Promise<Body> result = Promise.promise();
+  private Body body = new Body();
   private int charged;
   private long deadline = -1;
 
@@ -34,7 +34,7 @@ final class BodyReader {
     this.budget = budget;
   }
 
-  Future<byte[]> read() {
+  Future<Body> read() {
     String declared = request.getHeader(HttpHeaders.CONTENT_LENGTH);
     if (declared != null && Long.parseLong(declared) > limit) {
       return Future.failedFuture(tooLarge());
@@ -54,14 +54,14 @@ final class BodyReader {
         _ ->
             result.tryFail(
                 new GannetException(ErrorCode.INVALID_REQUEST, "The body was cut short.")));
-    request.endHandler(_ -> result.tryComplete(body.getBytes()));
+    request.endHandler(_ -> result.tryComplete(body));
     request.resume();
     return result.future();
   }
 
   /** Returns the body's share of the budget, once the request is answered. */
   void release() {
-    body = Buffer.buffer(0);
+    body = new Body();
     if (deadline >= 0) {
       vertx.cancelTimer(deadline);
       budget.release(charged);
@@ -75,7 +75,7 @@ final class BodyReader {
     if (piece.length() > limit - body.length()) {
       result.fail(tooLarge());
     } else if (body.length() + piece.length() <= SMALL_BYTES || charge(piece.length())) {
-      body.appendBuffer(piece);
+      body.append(piece);
     } else {
       result.fail(GannetException.overloaded("large requests"));
     }

@@ -10,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An authenticated request whose body has arrived. It may be read on any thread. */
-public record Call(Caller caller, Map<String, String> path, MultiMap query, byte[] body) {
+public record Call(Caller caller, Map<String, String> path, MultiMap query, Body body) {
 
   public String tenant() {
     return tenant(null);

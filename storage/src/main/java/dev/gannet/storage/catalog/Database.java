@@ -18,8 +18,9 @@ import io.vertx.sqlclient.SqlConnectOptions;
 import io.vertx.sqlclient.Tuple;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -147,10 +148,14 @@ public final class Database implements AutoCloseable {
           .get()
           .toCompletionStage()
           .toCompletableFuture()
-          .orTimeout(STATEMENT_TIMEOUT.toSeconds(), TimeUnit.SECONDS)
-          .join();
-    } catch (RuntimeException e) {
-      throw translate(e instanceof CompletionException ? requireNonNullElse(e.getCause(), e) : e);
+          .get(STATEMENT_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+    } catch (ExecutionException e) {
+      throw translate(requireNonNullElse(e.getCause(), e));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw translate(e);
+    } catch (TimeoutException | RuntimeException e) {
+      throw translate(e);
     }
   }
 

@@ -57,7 +57,7 @@ create table contents (
   version bigint not null,
   content bytea not null,
   primary key (tenant, id)
-);
+) with (toast_tuple_target = 8160); -- Floats do not compress, and trying slows every write.
 
 create table segments (
   name text primary key,

@@ -1,4 +1,4 @@
-package dev.gannet.index.format;
+package dev.gannet.core.io;
 
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -6,7 +6,10 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 
-/** The two requests to Linux that Java has no API for. Both only affect speed, so answers are not read. */
+/**
+ * The two requests to Linux that Java has no API for. Both only affect speed, so answers are not
+ * read.
+ */
 public final class Posix {
   public static final boolean IS_LINUX = System.getProperty("os.name").equals("Linux");
 
@@ -33,12 +36,15 @@ public final class Posix {
 
   /** Linked on first use, which takes a while. */
   private static final class Calls {
-    static final MethodHandle MADVISE = link("madvise", ValueLayout.ADDRESS, ValueLayout.JAVA_LONG, ValueLayout.JAVA_INT);
-    static final MethodHandle SET_PRIORITY = link("setpriority", ValueLayout.JAVA_INT, ValueLayout.JAVA_INT, ValueLayout.JAVA_INT);
+    static final MethodHandle MADVISE =
+        link("madvise", ValueLayout.ADDRESS, ValueLayout.JAVA_LONG, ValueLayout.JAVA_INT);
+    static final MethodHandle SET_PRIORITY =
+        link("setpriority", ValueLayout.JAVA_INT, ValueLayout.JAVA_INT, ValueLayout.JAVA_INT);
 
     private static MethodHandle link(String name, ValueLayout... parameters) {
       Linker linker = Linker.nativeLinker();
-      return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), FunctionDescriptor.ofVoid(parameters));
+      return linker.downcallHandle(
+          linker.defaultLookup().findOrThrow(name), FunctionDescriptor.ofVoid(parameters));
     }
   }
 }

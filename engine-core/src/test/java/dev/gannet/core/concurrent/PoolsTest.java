@@ -1,0 +1,29 @@
+package dev.gannet.core.concurrent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.ExecutorService;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+class PoolsTest {
+  private static int niceness() throws IOException {
+    String status = Files.readString(Path.of("/proc/thread-self/stat"));
+    return Integer.parseInt(status.substring(status.lastIndexOf(')')).split(" ", -1)[17]);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void backgroundWorkYieldsAndPassesThatOnToNoOrdinaryPool() throws Exception {
+    try (ExecutorService background = Pools.background("merges", 1, 1);
+        ExecutorService ordinary = Pools.bounded("searches", 1, 1)) {
+      assertThat(background.submit(PoolsTest::niceness).get()).isGreaterThanOrEqualTo(10);
+      assertThat(background.submit(() -> ordinary.submit(PoolsTest::niceness).get()).get())
+          .isEqualTo(niceness());
+    }
+  }
+}
