@@ -30,6 +30,19 @@ build() {
   [ "$status" = 0 ] || exit "$status"
 }
 
+# For a command that ends before the optimising compiler could pay for itself. Most of its time is
+# loading classes, so they are archived once for each build.
+start_quickly() {
+  archive="${jar%.jar}.jsa"
+  tuning="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+  if [ -w "${jar%/*}" ] && [ -z "$(find "$archive" -newer "$jar" 2>/dev/null)" ]; then
+    # shellcheck disable=SC2086 # Several words.
+    "$JAVA_HOME/bin/java" "@$root/.mvn/runtime.options" $tuning "-XX:ArchiveClassesAtExit=$archive.$$" \
+      -jar "$jar" search --help >/dev/null 2>&1 || true
+    mv "$archive.$$" "$archive" 2>/dev/null || true
+  fi
+}
+
 launch() {
   module=$1
   jar="$root/$module/target/gannet-$module.jar"
@@ -37,8 +50,13 @@ launch() {
   is_built || build
   terminal=false
   [ ! -t 2 ] || terminal=true
-  # shellcheck disable=SC2086 # JAVA_OPTS holds several words.
+  # The heap holds little that lives long, so the collector with the cheapest barriers wins.
+  tuning="-XX:+UseParallelGC"
+  archive=
+  case "$module:${1:-}" in cli:search | cli:token | cli:-* | cli:) start_quickly ;; esac
+  case "${JAVA_OPTS:-}" in *-XX:+Use*GC*) tuning= ;; esac
+  # shellcheck disable=SC2086 # These hold several words.
   exec "$JAVA_HOME/bin/java" "@$root/.mvn/runtime.options" -Dgannet.terminal=$terminal \
-    "-Dgannet.root=$root" \
+    "-Dgannet.root=$root" ${archive:+"-XX:SharedArchiveFile=$archive"} $tuning \
     ${JAVA_OPTS:-} -jar "$jar" "$@"
 }

@@ -63,7 +63,7 @@ public final class AnnSuite implements Callable<Integer> {
 
   @Option(
       names = "--filtered",
-      description = "Compare with Lucene when 0.1%% to 90%% of the vectors are visible.")
+      description = "Then compare with Lucene when 0.1%% to 90%% of the vectors are visible.")
   private boolean filtered;
 
   @Mixin private Output output;
@@ -79,21 +79,18 @@ public final class AnnSuite implements Callable<Integer> {
     if (k < 1 || k > data.base().length) {
       throw GannetException.invalid("-k", "must be from 1 to the number of vectors.");
     }
-    Report report = output.report(filtered ? "filtered" : "ann", terminal);
+    Report report = output.report("ann", terminal);
     report.note(
         "%,d vectors of %d dimensions, %s, k = %d",
         data.base().length, data.dimensions(), data.metric().name().toLowerCase(Locale.ROOT), k);
     try (Workspace workspace = new Workspace()) {
-      List<Contender> contenders =
-          Contenders.build(
-              filtered ? List.of(Contenders.LUCENE) : peers, data, workspace, report, terminal);
+      List<Contender> contenders = Contenders.build(peers, data, workspace, report, terminal);
+      finish(
+          new EffortSweep(data.queries(), k, new GroundTruth(data, k, _ -> true))
+              .run(contenders, 0.85, 0.991, terminal),
+          report);
       if (filtered) {
-        FilteredComparison.run(contenders, data, k, report, terminal);
-      } else {
-        finish(
-            new EffortSweep(data.queries(), k, new GroundTruth(data, k, _ -> true))
-                .run(contenders, 0.85, 0.993, terminal),
-            report);
+        FilteredComparison.run(contenders, data, k, report.sequel("filtered"), terminal);
       }
     }
     return 0;

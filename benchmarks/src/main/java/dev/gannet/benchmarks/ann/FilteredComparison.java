@@ -36,6 +36,7 @@ final class FilteredComparison {
         order.subList(0, (int) Math.ceil(order.size() * percentage / 100)).forEach(visible::set);
         List<Contender> filtered =
             contenders.stream()
+                .filter(each -> each.engine() instanceof AnnEngine.Filtering)
                 .map(
                     each ->
                         new Contender(

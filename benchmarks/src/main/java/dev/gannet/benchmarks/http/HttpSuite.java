@@ -37,8 +37,8 @@ public final class HttpSuite implements Callable<Integer> {
   @Option(
       names = "--seconds",
       paramLabel = "N",
-      description = "The length of each round, and a third of the warm-up (default: 4).")
-  private double seconds = 4;
+      description = "The length of each round (default: 3).")
+  private double seconds = 3;
 
   @Option(names = "--alone", description = "Leave OpenSearch out.")
   private boolean alone;

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -44,6 +45,13 @@ public final class Report {
 
   public static String gannetVersion() {
     return "Gannet " + Report.class.getPackage().getImplementationVersion();
+  }
+
+  /** Another report on the same engines. */
+  public Report sequel(String name) throws IOException {
+    Report next = new Report(stem.resolveSibling(name), null, terminal);
+    next.versions.putAll(versions);
+    return next;
   }
 
   public void add(ObjectNode row) {
@@ -80,6 +88,10 @@ public final class Report {
   }
 
   public void finish(String title, Consumer<Svg> plot) throws IOException {
+    versions
+        .keySet()
+        .retainAll(
+            rows.stream().map(row -> row.path("engine").asString()).collect(Collectors.toSet()));
     List<String> setting =
         List.of(
             machine + ", " + LocalDate.now(ZoneOffset.UTC),
@@ -98,7 +110,7 @@ public final class Report {
             .map(
                 row ->
                     row.deepCopy()
-                        .put("version", versions.get(row.path("engine").asString()))
+                        .put("version", versionOf(row.path("engine").asString()))
                         .put("machine", machine)
                         .toString())
             .toList();
@@ -108,6 +120,13 @@ public final class Report {
       Files.writeString(extraJson, json);
     }
     terminal.note("Wrote " + stem + ".txt, .json and .svg");
+  }
+
+  /**
+   * A variant such as {@code gannet-default} has the version of the engine that it is named after.
+   */
+  private @Nullable String versionOf(String engine) {
+    return versions.getOrDefault(engine, versions.get(engine.split("-", -1)[0]));
   }
 
   private Path file(String extension) {

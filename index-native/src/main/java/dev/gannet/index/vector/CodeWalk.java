@@ -2,6 +2,8 @@ package dev.gannet.index.vector;
 
 import static java.util.Objects.requireNonNull;
 
+import org.apache.lucene.util.FixedBitSet;
+
 /** Walks a graph in the compact layout, estimating each neighbour from its own codes. */
 final class CodeWalk implements Walk {
   /** How many nodes a scan gets through in the time that this walk meets one. */
@@ -18,8 +20,6 @@ final class CodeWalk implements Walk {
   private final Visited visited = new Visited();
   private final int[] shown = new int[Layer.WIDTH * (Layer.WIDTH + 1)];
   private final float[] scores = new float[shown.length];
-  private int neighboursSeen;
-  private int neighboursVisible;
 
   /** Keeps the compiler from dropping the reads that stand in for prefetching. */
   @SuppressWarnings("UnusedVariable")
@@ -66,8 +66,7 @@ final class CodeWalk implements Walk {
       }
       offer(visited.order(), from, visited.count(), estimator, route);
     }
-    neighboursSeen = frontier.size();
-    neighboursVisible = frontier.visible();
+
     return true;
   }
 
@@ -78,8 +77,6 @@ final class CodeWalk implements Walk {
   boolean walkTwoHops(Layer layer, int start, Estimator estimator, Route route) {
     long[] visible = requireNonNull(route.visible()).getBits();
     begin(route, start, estimator);
-    neighboursSeen = 0;
-    neighboursVisible = 0;
     while (frontier.expandNext(expanding, 1) > 0) {
       int node = expanding[0];
       int from = visited.count();
@@ -100,10 +97,19 @@ final class CodeWalk implements Walk {
         shown[count] = met;
         count += (int) (visible[met >>> 6] >>> met) & 1;
       }
-      countNeighbours(layer.row(node), visible);
+
       offer(shown, 0, count, estimator, route);
     }
     return true;
+  }
+
+  /** The share of the nodes that the last walk met which are set in {@code visible}. */
+  double shareMet(FixedBitSet visible) {
+    int count = 0;
+    for (int i = 0; i < visited.count(); i++) {
+      count += visible.get(visited.order()[i]) ? 1 : 0;
+    }
+    return (double) count / visited.count();
   }
 
   @Override
@@ -113,7 +119,7 @@ final class CodeWalk implements Walk {
 
   @Override
   public double visibleShareNearby() {
-    return (double) neighboursVisible / Math.max(1, neighboursSeen);
+    return (double) frontier.visible() / frontier.size();
   }
 
   private void begin(Route route) {
@@ -135,15 +141,6 @@ final class CodeWalk implements Walk {
     shown[0] = node;
     estimator.estimate(shown, 0, 1, scores);
     return scores[0];
-  }
-
-  private void countNeighbours(long row, long[] visible) {
-    for (int slot = 0, node;
-        slot < Layer.WIDTH && (node = Layer.neighbour(row, slot)) != Layer.NO_NODE;
-        slot++) {
-      neighboursSeen++;
-      neighboursVisible += (int) (visible[node >>> 6] >>> node) & 1;
-    }
   }
 
   private void offer(int[] nodes, int from, int to, Estimator estimator, Route route) {

@@ -1,7 +1,10 @@
 package dev.gannet.index.vector;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.gannet.index.format.BuildControl;
 import dev.gannet.index.rank.Scope;
+import dev.gannet.index.rank.TopScores;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +22,9 @@ record Navigator(Graph graph, @Nullable Edges edges, int effort) {
 
   /** With fewer visible, two hops reach too few of them to keep the graph connected. */
   private static final double LEAST_TWO_HOP_SHARE = 0.08;
+
+  /** A two-hop walk needs the effort of a plain one at this share. */
+  private static final double TWO_HOP_EFFORT = 0.4;
 
   /**
    * A hop over edges is so cheap that only the layers which stay in the cache are worth descending.
@@ -52,14 +58,8 @@ record Navigator(Graph graph, @Nullable Edges edges, int effort) {
     int nodes = scope.nodes().length();
     double share = (double) scope.nodeCount() / nodes;
     boolean twoHops = usesTwoHops(share);
-    // A walk through hidden nodes is a deeper one, and each further result needs less effort.
-    double scaled =
-        effort
-            * Math.sqrt(
-                (twoHops ? share / 2 : share)
-                    * Math.max(depth, Calibration.DEPTH)
-                    / Calibration.DEPTH);
-    int ef = givenEf > 0 ? Math.max(givenEf, depth) : (int) Math.max(scaled, depth * 1.5);
+    int ef =
+        givenEf > 0 ? Math.max(givenEf, depth) : defaultEf(depth, twoHops ? TWO_HOP_EFFORT : share);
     double cost =
         twoHops ? TWO_HOP_COST : (edges == null ? CODE_WALK_COST : EDGE_WALK_COST) / share;
     if (ef * cost > scope.nodeCount()) {
@@ -71,6 +71,16 @@ record Navigator(Graph graph, @Nullable Edges edges, int effort) {
         new Route(nodes, ef, share == 1 ? null : scope.nodes(), Layer.NO_NODE, scope.nodeCount()),
         share,
         depth);
+  }
+
+  /**
+   * Each further result needs less effort than the last. A walk through hidden nodes is in effect a
+   * deeper one, so it needs less for each visible result too.
+   */
+  private int defaultEf(int depth, double share) {
+    double scaled =
+        effort * Math.sqrt(share * Math.max(depth, Calibration.DEPTH) / Calibration.DEPTH);
+    return (int) Math.max(scaled, depth * (edges == null ? 1.5 + share : 1.5));
   }
 
   private boolean usesTwoHops(double share) {
@@ -89,7 +99,7 @@ record Navigator(Graph graph, @Nullable Edges edges, int effort) {
     if (edges != null) {
       finished = scratch.edgeWalk.walk(edges, start, query, scratch.estimator, route, depth);
     } else if (usesTwoHops(share)) {
-      finished = scratch.codeWalk.walkTwoHops(graph.bottom(), start, scratch.estimator, route);
+      finished = walkTwoHops(scratch, start, route, share);
     } else {
       finished = scratch.codeWalk.walk(graph.bottom(), start, scratch.estimator, route);
     }
@@ -100,5 +110,20 @@ record Navigator(Graph graph, @Nullable Edges edges, int effort) {
     }
     long[] found = walk.results();
     return found.length >= route.ef() ? found : null;
+  }
+
+  /**
+   * Two hops would settle in any visible region, so an open walk first looks at the query's own.
+   */
+  private boolean walkTwoHops(Scratch scratch, int start, Route route, double share) {
+    CodeWalk walk = scratch.codeWalk;
+    walk.walk(
+        graph.bottom(),
+        start,
+        scratch.estimator,
+        Route.open(route.nodes(), Calibration.DEPTH, Layer.NO_NODE));
+    return walk.shareMet(requireNonNull(route.visible())) >= share / 2
+        && walk.walkTwoHops(
+            graph.bottom(), TopScores.number(walk.results()[0]), scratch.estimator, route);
   }
 }

@@ -7,6 +7,10 @@ import java.util.Arrays;
 final class Pruner {
   private static final int MOST_CANDIDATES = Layer.WIDTH * (Layer.WIDTH + 1) + 1;
 
+  /** Where lengths vary, one short or long vector shades all others, and would be the only link. */
+  private static final int LEAST_DEGREE = 10;
+
+  private final int[] nearest = new int[LEAST_DEGREE];
   private final FullVectors vectors;
   private final Codes codes;
   private final Estimator estimator = new Estimator();
@@ -76,6 +80,8 @@ final class Pruner {
    * Takes the nearest candidate, drops those that are nearer to it than to the node, and repeats.
    */
   private int chooseDiverse(int candidates, int[] chosen) {
+    int spare = Math.min(candidates, LEAST_DEGREE);
+    System.arraycopy(left, 0, nearest, 0, spare);
     int degree = 0;
     for (int count = candidates; count > 0 && degree < Layer.WIDTH; ) {
       chosen[degree++] = left[0];
@@ -93,6 +99,19 @@ final class Pruner {
         kept += ~Float.floatToRawIntBits(toNode - (scores[i - 1] + estimator.constant())) >>> 31;
       }
       count = kept;
+    }
+    return topUp(chosen, degree, spare);
+  }
+
+  private int topUp(int[] chosen, int diverse, int spare) {
+    int degree = diverse;
+    // Both lists are in the same order, so one pass tells which are already chosen.
+    for (int i = 0, next = 0; i < spare && degree < LEAST_DEGREE; i++) {
+      if (next < diverse && chosen[next] == nearest[i]) {
+        next++;
+      } else {
+        chosen[degree++] = nearest[i];
+      }
     }
     return degree;
   }
