@@ -3,6 +3,9 @@
 : "${root:?}"
 . "$root/.mvn/find-jdk.sh"
 
+# A link to the builder's process id, so that two first commands do not build at once.
+lock="$root/target/build.lock"
+
 is_built() {
   [ -f "$jar" ] || return 1
   for sources in "$root"/*/src/main "$root"/*/pom.xml "$root/pom.xml"; do
@@ -13,12 +16,11 @@ is_built() {
 }
 
 build() {
-  # A link to the builder's process id, so that two first commands do not build at once.
-  lock="$root/target/build.lock"
   mkdir -p "$root/target"
   [ -w "$root/target" ] || { echo "Cannot build Gannet: $root is read-only." >&2; exit 1; }
   until ln -s $$ "$lock" 2>/dev/null; do
-    kill -0 "$(readlink "$lock")" 2>/dev/null || rm -f "$lock"
+    holder=$(readlink "$lock") || holder=$$
+    kill -0 "$holder" 2>/dev/null || [ "$(readlink "$lock")" != "$holder" ] || rm -f "$lock"
     sleep 1
   done
   status=0
@@ -47,7 +49,7 @@ launch() {
   module=$1
   jar="$root/$module/target/gannet-$module.jar"
   shift
-  is_built || build
+  if [ -L "$lock" ] || ! is_built; then build; fi
   terminal=false
   [ ! -t 2 ] || terminal=true
   # The heap holds little that lives long, so the collector with the cheapest barriers wins.

@@ -38,7 +38,7 @@ public final class NativeIndex implements SearchIndex, AutoCloseable {
   private static final int LOADER_THREADS = 8;
   private static final Duration CLEAN_UP_EVERY = Duration.ofSeconds(30);
   private static final int TEND_EVERY_MILLIS = 500;
-  private static final int BULK_DOCUMENTS = 200;
+
   private static final Duration PAUSE = Duration.ofMillis(50);
   private static final int MOST_PAUSES = 100;
 
@@ -62,7 +62,8 @@ public final class NativeIndex implements SearchIndex, AutoCloseable {
   public NativeIndex(SegmentCatalog catalog, ObjectStore objects, LongSupplier edgeBytes) {
     this.catalog = catalog;
     this.store = new SegmentStore(catalog, objects);
-    this.compactor = new Compactor(catalog, store, new EdgeBudget(edgeBytes));
+    this.compactor =
+        new Compactor(catalog, store, new EdgeBudget(edgeBytes), shared.cores()::searchedLately);
     var _ =
         janitor.scheduleWithFixedDelay(
             () -> tenants.values().forEach(compactor::consider),
@@ -89,9 +90,7 @@ public final class NativeIndex implements SearchIndex, AutoCloseable {
 
   @Override
   public String stage(String tenant, Generation generation, List<IndexedDocument> documents) {
-    if (documents.size() >= BULK_DOCUMENTS) {
-      letCompactionCatchUp(tenant(tenant));
-    }
+
     Comparator<IndexedDocument> byId =
         Comparator.comparing(document -> document.id().getBytes(UTF_8), Arrays::compareUnsigned);
     return store.build(
@@ -136,9 +135,12 @@ public final class NativeIndex implements SearchIndex, AutoCloseable {
   /**
    * Every segment costs each search, so while there are searches a load goes at compaction's pace.
    */
-  private void letCompactionCatchUp(TenantIndex tenant) {
+  @Override
+  public void awaitRoom(String tenant) {
     for (int pauses = 0;
-        pauses < MOST_PAUSES && shared.cores().searchedLately() && compactor.isBehind(tenant);
+        pauses < MOST_PAUSES
+            && shared.cores().searchedLately()
+            && compactor.isBehind(tenant(tenant));
         pauses++) {
       Futures.pause(PAUSE);
     }

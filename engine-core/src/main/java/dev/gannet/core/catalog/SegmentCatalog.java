@@ -30,5 +30,5 @@ public interface SegmentCatalog {
   /** The retired segments, after retiring those registered longer than {@code patience} ago. */
   List<String> retired(Duration patience);
 
-  void forget(String name);
+  void forget(List<String> names);
 }

@@ -30,4 +30,9 @@ public interface SearchIndex {
 
   /** Whether background work is still making the tenant's searches quicker. Never blocks. */
   boolean isOptimizing(String tenant);
+
+  /**
+   * Blocks a bulk load for a few seconds at most, while going on would slow the searches under way.
+   */
+  void awaitRoom(String tenant);
 }

@@ -27,6 +27,8 @@ import java.util.OptionalLong;
  */
 public final class DocumentWriter {
   private static final int MOST_ATTEMPTS = 20;
+  private static final int FREE_ATTEMPTS = 4;
+  private static final int BULK_DOCUMENTS = 200;
 
   private final DocumentCatalog catalog;
   private final Tenants tenants;
@@ -60,13 +62,19 @@ public final class DocumentWriter {
   public Receipt write(String tenant, Author author, long ticket, List<Write> writes) {
     Batch batch = new Batch(tenant, author, ticket, writes);
     Publisher publisher = publishers.get(tenant, _ -> new Publisher(catalog, index));
+    if (writes.stream().filter(Write.Put.class::isInstance).count() >= BULK_DOCUMENTS) {
+      index.awaitRoom(tenant);
+    }
     Optional<Receipt> receipt = batch.attempt(publisher);
     for (int attempt = 1; receipt.isEmpty(); attempt++) {
       if (attempt == MOST_ATTEMPTS) {
         throw GannetException.overloaded("writes to the same documents");
       }
-      // A batch that lost a race holds off this node's other commits, or it could lose for ever.
-      receipt = publisher.alone(() -> batch.attempt(publisher));
+      // Only a batch that keeps losing holds off this node's other commits, lest it lose for ever.
+      receipt =
+          attempt < FREE_ATTEMPTS
+              ? batch.attempt(publisher)
+              : publisher.alone(() -> batch.attempt(publisher));
     }
     return receipt.get();
   }

@@ -64,7 +64,6 @@ final class GroupCommit {
       if (own.version().isDone()) {
         return List.of();
       }
-      underWay = true;
       List<Member> group = new ArrayList<>(List.of(own));
       Set<String> ids = new HashSet<>(own.proposal().ids());
       for (Member other : waiting) {
@@ -74,6 +73,7 @@ final class GroupCommit {
           group.add(other);
         }
       }
+      underWay = true;
       return group;
     } finally {
       lock.unlock();
@@ -81,28 +81,31 @@ final class GroupCommit {
   }
 
   private void lead(List<Member> group) {
-    Proposal joined = Proposal.join(group.stream().map(Member::proposal).toList());
+    List<String> changed = List.of();
     try {
+      Proposal joined = Proposal.join(group.stream().map(Member::proposal).toList());
+      changed = joined.ids();
       OptionalLong version = committer.apply(joined);
       group.forEach(member -> member.version().complete(version));
     } catch (RuntimeException | Error e) {
       group.forEach(member -> member.version().completeExceptionally(e));
     } finally {
-      endGroup(new HashSet<>(joined.ids()));
+      endGroup(changed);
     }
   }
 
-  private void endGroup(Set<String> changed) {
+  private void endGroup(List<String> ids) {
     lock.lock();
     try {
+      underWay = false;
+      groupEnded.signalAll();
+      Set<String> changed = new HashSet<>(ids);
       for (Member member : waiting) {
         if (!Collections.disjoint(changed, member.proposal().ids())) {
           member.version().complete(OptionalLong.empty());
         }
       }
       waiting.removeIf(member -> member.version().isDone());
-      underWay = false;
-      groupEnded.signalAll();
     } finally {
       lock.unlock();
     }

@@ -24,7 +24,9 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,18 +35,26 @@ import org.slf4j.LoggerFactory;
  *
  * <p>A merge copies the live documents of one snapshot, and records that snapshot's version. Later
  * log entries still apply to the result, so it needs no lock and cannot undo a revocation. Long
- * jobs have a thread of their own, or small segments would pile up behind one. Both threads yield
- * to searches.
+ * jobs have a thread of their own, or small segments would pile up behind one. All but tiny merges
+ * yield to searches; those save them more than they cost.
  */
 public final class Compactor implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
   private static final int LARGE_MERGE_CHUNKS = 10_000;
+  private static final int TINY_MERGE_CHUNKS = 2000;
+
+  /** During a load that nobody searches, this many segments may wait for one merge at its end. */
+  private static final int MOST_DEFERRED = 256;
+
+  private static final int SMALLEST_DEFERRED_CHUNKS = 500;
 
   private final SegmentCatalog catalog;
   private final SegmentStore store;
   private final EdgeBudget edgeBudget;
+  private final BooleanSupplier searchedLately;
 
   // Each segment is in one job of each kind at most, which bounds these queues.
+  private final ExecutorService tinyJobs = Pools.bounded("tiny-merges", 1, Integer.MAX_VALUE);
   private final ExecutorService shortJobs = Pools.background("small-merges", 1, Integer.MAX_VALUE);
   private final ExecutorService longJobs = Pools.background("large-merges", 1, Integer.MAX_VALUE);
   private final Map<String, CompletableFuture<?>> merges = new ConcurrentHashMap<>();
@@ -59,7 +69,12 @@ public final class Compactor implements AutoCloseable {
 
   private volatile boolean closed;
 
-  public Compactor(SegmentCatalog catalog, SegmentStore store, EdgeBudget edgeBudget) {
+  public Compactor(
+      SegmentCatalog catalog,
+      SegmentStore store,
+      EdgeBudget edgeBudget,
+      BooleanSupplier searchedLately) {
+    this.searchedLately = searchedLately;
     this.catalog = catalog;
     this.store = store;
     this.edgeBudget = edgeBudget;
@@ -125,6 +140,10 @@ public final class Compactor implements AutoCloseable {
       Snapshot snapshot = tenant.leaseCurrent();
       List<SegmentView> idle = idle(snapshot);
       boolean merging = idle.size() < snapshot.views().size();
+      if (!quiet && !searchedLately.getAsBoolean() && idle.size() < MOST_DEFERRED) {
+        idle =
+            idle.stream().filter(view -> view.liveChunkCount() < SMALLEST_DEFERRED_CHUNKS).toList();
+      }
       List<SegmentView> chosen = MergePolicy.choose(idle, Compactor::size, quiet && !merging);
       if (!chosen.isEmpty() && !(isLarge(chosen) && longMerges.containsKey(tenant))) {
         var _ = startMerge(tenant, snapshot, chosen);
@@ -174,7 +193,7 @@ public final class Compactor implements AutoCloseable {
     CompletableFuture<?> merge =
         start(
             tenant,
-            large,
+            large ? longJobs : liveChunks(views) < TINY_MERGE_CHUNKS ? tinyJobs : shortJobs,
             work,
             () -> {
               Merge.names(views).forEach(merges::remove);
@@ -206,11 +225,11 @@ public final class Compactor implements AutoCloseable {
             segment.release();
           }
         };
-    var _ = start(tenant, true, work, () -> derivations.remove(name));
+    var _ = start(tenant, longJobs, work, () -> derivations.remove(name));
   }
 
   private CompletableFuture<?> start(
-      TenantIndex tenant, boolean large, Runnable work, Runnable forget) {
+      TenantIndex tenant, Executor thread, Runnable work, Runnable forget) {
     return CompletableFuture.runAsync(
         () -> {
           try {
@@ -227,7 +246,7 @@ public final class Compactor implements AutoCloseable {
             }
           }
         },
-        large ? longJobs : shortJobs);
+        thread);
   }
 
   private void report(TenantIndex tenant, Throwable failure) {
@@ -242,7 +261,11 @@ public final class Compactor implements AutoCloseable {
   }
 
   private static boolean isLarge(List<SegmentView> views) {
-    return views.stream().mapToLong(SegmentView::liveChunkCount).sum() >= LARGE_MERGE_CHUNKS;
+    return liveChunks(views) >= LARGE_MERGE_CHUNKS;
+  }
+
+  private static long liveChunks(List<SegmentView> views) {
+    return views.stream().mapToLong(SegmentView::liveChunkCount).sum();
   }
 
   private static MergePolicy.Size size(SegmentView view) {
@@ -259,6 +282,7 @@ public final class Compactor implements AutoCloseable {
     synchronized (this) {
       closed = true;
     }
+    tinyJobs.close();
     shortJobs.close();
     longJobs.close();
   }

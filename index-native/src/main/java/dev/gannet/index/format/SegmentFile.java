@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.zip.CRC32C;
 
 /**
@@ -25,6 +27,7 @@ public final class SegmentFile implements AutoCloseable {
   private final Arena arena;
   private final MemorySegment bytes;
   private final Map<String, Extent> extents = new LinkedHashMap<>();
+  private final Queue<Runnable> releases = new ConcurrentLinkedQueue<>();
 
   private SegmentFile(Path path, Arena arena, MemorySegment bytes) {
     this.path = path;
@@ -145,8 +148,14 @@ public final class SegmentFile implements AutoCloseable {
     return bytes.asSlice(extent.offset(), extent.length());
   }
 
+  /** Frees something that was derived from the file, along with it. */
+  public void onClose(Runnable release) {
+    releases.add(release);
+  }
+
   @Override
   public void close() {
+    releases.forEach(Runnable::run);
     arena.close();
   }
 }

@@ -35,7 +35,6 @@ public final class Segment {
   private final LexicalIndex lexical;
   private final AttributeBitmaps bitmaps;
   private final AtomicInteger holders = new AtomicInteger(1);
-  private volatile Runnable refund = () -> {};
 
   private Segment(String name, SegmentFile file, LexicalIndex lexical, Recipe recipe)
       throws IOException {
@@ -131,13 +130,13 @@ public final class Segment {
     control.checkpoint();
     long bytes = vectors.edgeBytes();
     if (bytes > 0 && budget.trySpend(bytes)) {
-      Runnable earlier = refund;
-      refund =
-          () -> {
-            earlier.run();
-            budget.refund(bytes);
-          };
-      vectors.deriveEdges(control);
+      try {
+        vectors.deriveEdges(control);
+      } catch (RuntimeException | Error e) {
+        budget.refund(bytes);
+        throw e;
+      }
+      file.onClose(() -> budget.refund(bytes));
     }
   }
 
@@ -157,8 +156,6 @@ public final class Segment {
         lexical.close();
       } catch (IOException e) {
         LOG.warn("Could not close segment {}", name, e);
-      } finally {
-        refund.run();
       }
     }
   }

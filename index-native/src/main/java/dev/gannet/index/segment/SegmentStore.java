@@ -130,10 +130,10 @@ public final class SegmentStore implements AutoCloseable {
   /** Deletes the files that no manifest names. Searches that still hold one keep their mapping. */
   public void collectGarbage() {
     try {
-      for (String name : catalog.retired(LONGEST_BUILD)) {
-        if (deleteQuietly(name)) {
-          catalog.forget(name);
-        }
+      List<String> deleted =
+          catalog.retired(LONGEST_BUILD).stream().filter(this::deleteQuietly).toList();
+      if (!deleted.isEmpty()) {
+        catalog.forget(deleted);
       }
     } catch (GannetException e) {
       LOG.debug("Clean-up will be tried again", e);

@@ -7,6 +7,7 @@ import dev.gannet.index.format.BuildControl;
 import dev.gannet.index.format.Layouts;
 import dev.gannet.index.format.SegmentFile;
 import dev.gannet.index.rank.Scope;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -88,10 +89,18 @@ public final class VectorIndex {
   }
 
   /** Derives the edge layout, which later searches then use. Blocks. */
+  @SuppressWarnings("MustBeClosedChecker") // The file takes over the arena.
   public void deriveEdges(BuildControl control) {
     Graph graph = requireNonNull(navigator).graph();
-    Edges edges = EdgeBuilder.build(vectors, codes, graph.bottom(), file.arena(), control);
-    navigator = new Navigator(graph, edges, 0).calibrated(vectors, codes, control);
+    Arena arena = Arena.ofShared();
+    try {
+      Edges edges = EdgeBuilder.build(vectors, codes, graph.bottom(), arena, control);
+      navigator = new Navigator(graph, edges, 0).calibrated(vectors, codes, control);
+    } catch (RuntimeException | Error e) {
+      arena.close();
+      throw e;
+    }
+    file.onClose(arena::close);
   }
 
   /** The {@code ef} that a search for ten results uses unless told otherwise; 0 if it scans. */

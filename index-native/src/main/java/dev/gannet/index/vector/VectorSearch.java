@@ -26,6 +26,16 @@ public final class VectorSearch {
   /** Aiming at the codes takes as long as comparing this many full vectors. */
   private static final int FEW_NODES = 16;
 
+  private static final int WIDENING = 8;
+
+  /** How rescoring ended. */
+  private enum Verdict {
+    CONCLUSIVE,
+    RAN_OUT,
+    /** It ran out, and the estimates differed by no more than their errors. */
+    ALL_ALIKE
+  }
+
   private final FullVectors vectors;
   private final NodeChunks chunks;
   private final Codes codes;
@@ -67,31 +77,35 @@ public final class VectorSearch {
    * @param floor a similarity below which chunks may be left out
    */
   public long[] nearest(int depth, Retrieval.Effort effort, float floor) {
-    TopScores best = new TopScores(depth, scope.chunkCount());
     if (effort.exact() || scope.nodeCount() <= (long) depth + FEW_NODES) {
-      return exact(best);
+      return exact(depth);
     }
     Scratch scratch = Scratch.ofThisThread();
     Estimator estimator = scratch.estimator.aim(codes, query);
-    long[] walked =
-        navigator == null ? null : navigator.candidates(scratch, query, scope, depth, effort.ef());
-    if (walked != null) {
-      rescore(walked, estimator, depth, floor, best);
-      return best.drain();
-    }
-    // Among near copies the codes cannot tell which are best, so a scan widens until they can.
-    for (long count = 2L * depth + FEW_NODES; count < scope.nodeCount(); count *= 16) {
-      boolean conclusive =
-          rescore(scratch.scan.best(estimator, scope, (int) count), estimator, depth, floor, best);
-      if (conclusive) {
+    // Among near copies the codes cannot tell which are best, so either way widens until they can.
+    for (int ef = effort.ef(); navigator != null; ) {
+      long[] walked = navigator.candidates(scratch, query, scope, depth, ef);
+      if (walked == null) {
+        break;
+      }
+      TopScores best = new TopScores(depth, scope.chunkCount());
+      if (rescore(walked, estimator, depth, floor, best) != Verdict.ALL_ALIKE || effort.ef() > 0) {
         return best.drain();
       }
-      best = new TopScores(depth, scope.chunkCount());
+      ef = (int) Math.min(Integer.MAX_VALUE, (long) walked.length * WIDENING);
     }
-    return exact(best);
+    for (long count = 2L * depth + FEW_NODES; count < scope.nodeCount(); count *= WIDENING) {
+      TopScores best = new TopScores(depth, scope.chunkCount());
+      if (rescore(scratch.scan.best(estimator, scope, (int) count), estimator, depth, floor, best)
+          == Verdict.CONCLUSIVE) {
+        return best.drain();
+      }
+    }
+    return exact(depth);
   }
 
-  private long[] exact(TopScores best) {
+  private long[] exact(int depth) {
+    TopScores best = new TopScores(depth, scope.chunkCount());
     for (int node = Bitmaps.next(scope.nodes(), 0);
         node != NO_MORE_DOCS;
         node = Bitmaps.next(scope.nodes(), node + 1)) {
@@ -102,9 +116,8 @@ public final class VectorSearch {
 
   /**
    * Goes down the candidates until the errors seen so far could not lift the next into the results.
-   * Returns false if they ran out first.
    */
-  private boolean rescore(
+  private Verdict rescore(
       long[] candidates, Estimator estimator, int depth, float floor, TopScores best) {
     for (int i = 0; i < Math.min(candidates.length, depth + LEAST_RESCORED / 2); i++) {
       // Stored only to keep the compiler from dropping the reads.
@@ -116,7 +129,7 @@ public final class VectorSearch {
       if (i >= LEAST_RESCORED
           && vectors.similarity(estimate + ERROR_MARGIN * (float) Math.sqrt(squaredErrors / i))
               < Math.max(floor, best.floor())) {
-        return true;
+        return Verdict.CONCLUSIVE;
       }
 
       int node = TopScores.number(candidates[i]);
@@ -124,7 +137,11 @@ public final class VectorSearch {
       squaredErrors += (double) (closeness - estimate) * (closeness - estimate);
       offer(best, node, closeness);
     }
-    return false;
+    float spread =
+        TopScores.score(candidates[0]) - TopScores.score(candidates[candidates.length - 1]);
+    return spread < ERROR_MARGIN * Math.sqrt(squaredErrors / candidates.length)
+        ? Verdict.ALL_ALIKE
+        : Verdict.RAN_OUT;
   }
 
   private void offer(TopScores best, int node, float closeness) {

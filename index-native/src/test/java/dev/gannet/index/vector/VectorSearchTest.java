@@ -220,4 +220,26 @@ class VectorSearchTest {
         .isBetween(1, index(merged, Metric.COSINE).defaultEf() * 2);
     assertThat(recall(index, _ -> true, data::near)).isGreaterThan(0.95);
   }
+
+  @Test
+  void eachOfAFewHundredNearCopiesFindsItself() throws IOException {
+    TestVectors data = new TestVectors(Metric.L2);
+    Random random = new Random(4);
+    List<float[]> vectors = new ArrayList<>(IntStream.range(0, SIZE).mapToObj(data::near).toList());
+    for (int i = 0; i < 200; i++) {
+      float[] copy = vectors.getFirst().clone();
+      copy[random.nextInt(copy.length)] += 0.01f + random.nextFloat() / 20;
+      vectors.add(copy);
+    }
+    VectorIndex index = index(vectors, Metric.L2);
+    Scope all = index.scope(Bitmaps.full(vectors.size()));
+    inBothLayouts(
+        index,
+        layout ->
+            assertThat(IntStream.range(SIZE, vectors.size()))
+                .as(layout)
+                .allMatch(
+                    chunk ->
+                        nearest(index, vectors.get(chunk), all, false).getFirst().equals(chunk)));
+  }
 }

@@ -14,7 +14,7 @@ import java.util.concurrent.Semaphore;
 /** Collects one request's body on its event loop, within its own limit and the server's budget. */
 final class BodyReader {
   /** Bodies this small are outside the budget, so that uploads cannot crowd out searches. */
-  private static final int SMALL_BYTES = 64 << 10;
+  private static final int SMALL_BYTES = 256 << 10;
 
   private static final Duration LONGEST_UPLOAD = Duration.ofMinutes(10);
 

@@ -130,7 +130,8 @@ public final class PgSegmentCatalog implements SegmentCatalog {
   }
 
   @Override
-  public void forget(String name) {
-    database.query("delete from segments where name = $1 and state = 'retired'", name);
+  public void forget(List<String> names) {
+    Object array = names.toArray(String[]::new);
+    database.query("delete from segments where name = any($1) and state = 'retired'", array);
   }
 }
