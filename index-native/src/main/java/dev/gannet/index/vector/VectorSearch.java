@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  * One query against one segment's vectors.
  *
  * <p>It finds candidates on the codes, by a graph walk or by scanning the visible nodes, whichever
- * should cost less. A walk that runs long, comes up short or meets few visible nodes hands over to
- * the scan, so permissions never starve a search. Every score returned is from the full vectors.
+ * should cost less. A walk that runs long, comes up short, meets few visible nodes or ends among
+ * near copies hands over to the scan, so permissions never starve a search. Every score returned is
+ * from the full vectors.
  */
 public final class VectorSearch {
   /** Rescoring stops at a candidate this many typical errors short of the results. */
@@ -32,7 +33,7 @@ public final class VectorSearch {
   private enum Verdict {
     CONCLUSIVE,
     RAN_OUT,
-    /** It ran out, and the estimates differed by no more than their errors. */
+    /** To the end, the estimates differed by no more than their errors. */
     ALL_ALIKE
   }
 
@@ -82,18 +83,15 @@ public final class VectorSearch {
     }
     Scratch scratch = Scratch.ofThisThread();
     Estimator estimator = scratch.estimator.aim(codes, query);
-    // Among near copies the codes cannot tell which are best, so either way widens until they can.
-    for (int ef = effort.ef(); navigator != null; ) {
-      long[] walked = navigator.candidates(scratch, query, scope, depth, ef);
-      if (walked == null) {
-        break;
-      }
+    long[] walked =
+        navigator == null ? null : navigator.candidates(scratch, query, scope, depth, effort.ef());
+    if (walked != null) {
       TopScores best = new TopScores(depth, scope.chunkCount());
       if (rescore(walked, estimator, depth, floor, best) != Verdict.ALL_ALIKE || effort.ef() > 0) {
         return best.drain();
       }
-      ef = (int) Math.min(Integer.MAX_VALUE, (long) walked.length * WIDENING);
     }
+    // Among near copies the codes cannot tell which are best, so a scan widens until they can.
     for (long count = 2L * depth + FEW_NODES; count < scope.nodeCount(); count *= WIDENING) {
       TopScores best = new TopScores(depth, scope.chunkCount());
       if (rescore(scratch.scan.best(estimator, scope, (int) count), estimator, depth, floor, best)
@@ -119,17 +117,18 @@ public final class VectorSearch {
    */
   private Verdict rescore(
       long[] candidates, Estimator estimator, int depth, float floor, TopScores best) {
-    for (int i = 0; i < Math.min(candidates.length, depth + LEAST_RESCORED / 2); i++) {
+    for (int ahead = 0; ahead < Math.min(candidates.length, depth + LEAST_RESCORED / 2); ahead++) {
       // Stored only to keep the compiler from dropping the reads.
-      lanes[0] += vectors.touch(TopScores.number(candidates[i]));
+      lanes[0] += vectors.touch(TopScores.number(candidates[ahead]));
     }
     double squaredErrors = 0;
-    for (int i = 0; i < candidates.length; i++) {
+    int i = 0;
+    for (; i < candidates.length; i++) {
       float estimate = TopScores.score(candidates[i]) + estimator.constant();
       if (i >= LEAST_RESCORED
           && vectors.similarity(estimate + ERROR_MARGIN * (float) Math.sqrt(squaredErrors / i))
               < Math.max(floor, best.floor())) {
-        return Verdict.CONCLUSIVE;
+        break;
       }
 
       int node = TopScores.number(candidates[i]);
@@ -137,11 +136,12 @@ public final class VectorSearch {
       squaredErrors += (double) (closeness - estimate) * (closeness - estimate);
       offer(best, node, closeness);
     }
-    float spread =
-        TopScores.score(candidates[0]) - TopScores.score(candidates[candidates.length - 1]);
-    return spread < ERROR_MARGIN * Math.sqrt(squaredErrors / candidates.length)
-        ? Verdict.ALL_ALIKE
-        : Verdict.RAN_OUT;
+    // The last few of a walk may be nodes that it only passed through.
+    float spread = TopScores.score(candidates[0]) - TopScores.score(candidates[i - 1]);
+    if (i >= candidates.length - depth && spread < ERROR_MARGIN * Math.sqrt(squaredErrors / i)) {
+      return Verdict.ALL_ALIKE;
+    }
+    return i < candidates.length ? Verdict.CONCLUSIVE : Verdict.RAN_OUT;
   }
 
   private void offer(TopScores best, int node, float closeness) {
