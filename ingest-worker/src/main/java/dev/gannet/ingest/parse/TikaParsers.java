@@ -75,6 +75,8 @@ final class TikaParsers {
     config.setOcr(ocr);
     config.setCatchIntermediateIOExceptions(false);
     config.setExtractBookmarksText(false);
+    // Or the words of a rotated page are broken up.
+    config.setDetectAngles(true);
     ParseContext context = new ParseContext();
     context.set(PDFParserConfig.class, config);
     Parsed parsed = parse(new PDFParser(), bytes, context);

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.apache.pdfbox.Loader;
 import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.PDPage;
 import org.apache.pdfbox.pdmodel.PDPageContentStream;
@@ -175,5 +176,15 @@ class FileParserTest {
     assertThatThrownBy(() -> parse("a.txt", docx("Hello"))).hasMessageContaining("binary");
     assertThatThrownBy(() -> parse("a.png", HexFormat.of().parseHex("89504e470d0a1a0a0000000d")))
         .hasMessageContaining("image/png");
+  }
+
+  @Test
+  void aRotatedPageKeepsItsWordsWhole() throws IOException {
+    ByteArrayOutputStream rotated = new ByteArrayOutputStream();
+    try (PDDocument document = Loader.loadPDF(pdf("Words on a turned page"))) {
+      document.getPage(0).setRotation(90);
+      document.save(rotated);
+    }
+    assertThat(parse("a.pdf", rotated.toByteArray()).text()).isEqualTo("Words on a turned page");
   }
 }
