@@ -25,7 +25,8 @@ final class OpenSearchServer implements Server {
     this.port = port;
     List<String> stopWords =
         TextAnalyzer.stopWords().stream().map(word -> new String((char[]) word)).toList();
-    String index = """
+    String index =
+        """
         {"settings": {"index.knn": true, "index.knn.derived_source.enabled": false,
                       "number_of_shards": 1, "number_of_replicas": 0, "refresh_interval": -1,
                       "index.translog.flush_threshold_size": "1gb",
@@ -37,13 +38,9 @@ final class OpenSearchServer implements Server {
            "vector": {"type": "knn_vector", "dimension": %d, "space_type": "innerproduct",
                       "method": {"name": "hnsw", "engine": "lucene",
                                  "parameters": {"m": 16, "ef_construction": 100}}}}}}
-        """.formatted(Json.MAPPER.writeValueAsString(stopWords), corpus.vectors().dimensions());
-    Connection.call(
-        port,
-        Connection.request(
-            "PUT /documents",
-            "",
-            index));
+        """
+            .formatted(Json.MAPPER.writeValueAsString(stopWords), corpus.vectors().dimensions());
+    Connection.call(port, Connection.request("PUT /documents", "", index));
   }
 
   @Override
