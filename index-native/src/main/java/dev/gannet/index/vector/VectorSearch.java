@@ -78,7 +78,8 @@ public final class VectorSearch {
    * @param floor a similarity below which chunks may be left out
    */
   public long[] nearest(int depth, Retrieval.Effort effort, float floor) {
-    if (effort.exact() || scope.nodeCount() <= (long) depth + FEW_NODES) {
+    if (effort.exact()
+        || scope.nodeCount() <= Math.max((long) depth + FEW_NODES, 2L * effort.ef())) {
       return exact(depth);
     }
     Scratch scratch = Scratch.ofThisThread();
