@@ -33,7 +33,7 @@ public class JsonBenchmark extends Microbenchmark {
     Chunk chunk = new Chunk(text, List.of("Heading"), 0, 1, 9, Metadata.EMPTY);
     return new SearchResponse.Hit(
         Passage.of("guide/intro.md", 0, "Title", attributes, chunk),
-        new Scores(2.7182f, 11.31f, 0.5772f, 1.4f, 1.3f));
+        new Scores(2.7182f, 11.31f, 0.5772f, 1.4f, 1.3f, 0));
   }
 
   @Benchmark

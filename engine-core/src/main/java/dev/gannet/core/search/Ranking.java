@@ -104,9 +104,10 @@ public final class Ranking {
         switch (mode) {
           case HYBRID -> fuse(keyword, vector);
           case KEYWORD ->
-              unseen(keyword, score -> new Scores(score, score, Float.NaN, Float.NaN, Float.NaN));
+              unseen(
+                  keyword, score -> new Scores(score, score, Float.NaN, Float.NaN, Float.NaN, 0));
           case VECTOR ->
-              unseen(vector, score -> new Scores(score, Float.NaN, score, Float.NaN, Float.NaN));
+              unseen(vector, score -> new Scores(score, Float.NaN, score, Float.NaN, Float.NaN, 0));
         });
     return keyword.size() == depth
         || (vector.size() == depth && vector.getLast().score() >= request.minSimilarity());
@@ -147,7 +148,8 @@ public final class Ranking {
                   keywordScores[i],
                   similarities[i],
                   keywordPart,
-                  vectorPart)));
+                  vectorPart,
+                  0)));
     }
     block.sort(
         (a, b) -> {
