@@ -30,6 +30,8 @@ public class KernelBenchmark extends Microbenchmark {
   private final MemorySegment codes =
       Arena.ofAuto().allocate(ROWS * Synthetic.DIMENSIONS / 2, Layouts.CACHE_LINE);
   private final short[] weights = new short[Synthetic.DIMENSIONS];
+  private final long[] planes =
+      new Random(1).longs(Kernels.PLANES * Layouts.CACHE_LINE / Long.BYTES).toArray();
   private final int[] rows = IntStream.range(0, ROWS).toArray();
   private final int[] sums = new int[ROWS];
   private final float[] scratch = new float[Kernels.SCRATCH];
@@ -55,6 +57,12 @@ public class KernelBenchmark extends Microbenchmark {
   @Benchmark
   public int[] dot32Codes() {
     plain.dotCodes(weights, codes.address(), rows, 0, ROWS, sums);
+    return sums;
+  }
+
+  @Benchmark
+  public int[] compare32Signs() {
+    plain.countDisagreements(planes, codes.address(), rows, ROWS, sums);
     return sums;
   }
 

@@ -96,7 +96,7 @@ public final class SegmentFileWriter implements Closeable {
     return flushed + buffer.position() - sectionStart;
   }
 
-  void putLong(long value) throws IOException {
+  public void putLong(long value) throws IOException {
     room(Long.BYTES).putLong(value);
   }
 

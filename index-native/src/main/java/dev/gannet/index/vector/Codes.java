@@ -54,6 +54,10 @@ final class Codes {
     return codes;
   }
 
+  float bias(int node) {
+    return factors.get(Layouts.FLOAT, (long) node * FACTOR_BYTES + Float.BYTES);
+  }
+
   /**
    * A node's vector as far as its codes tell, for when reading the real one would miss the cache.
    */

@@ -62,7 +62,7 @@ final class EdgeBuilder {
         new Edges(
             HotMemory.allocate((long) nodes * rowBytes, arena),
             rowBytes,
-            new Rotation(codes.codebook.mean()),
+            new Rotation(codes.codebook.mean(), Rotation.length(vectors.dimensions())),
             (float) Math.sqrt(meanSquare));
     try (Arena temporary = Arena.ofShared()) {
       MemorySegment rotated =
@@ -95,7 +95,7 @@ final class EdgeBuilder {
   }
 
   private void rotate(int node) {
-    float[] result = edges.rotation().apply(vectors.copy(node, vector), 1, buffer, spare);
+    float[] result = edges.rotation().apply(vectors.copy(node, vector), 1, 1, buffer, spare);
     MemorySegment.copy(result, 0, Raw.MEMORY, Layouts.FLOAT, rotatedAt(node), length);
   }
 

@@ -28,7 +28,7 @@ final class EdgeEstimator {
     }
     // A query's length changes no ranking by dot product, but the error is least among the data.
     gain = edges.typicalLength() > 0 ? Math.max(1e-15f, length(query) / edges.typicalLength()) : 1;
-    float[] rotated = edges.rotation().apply(query, 1 / gain, buffer, spare);
+    float[] rotated = edges.rotation().apply(query, 1 / gain, 1, buffer, spare);
     float widest = 1e-30f;
     float total = 0;
     for (int d = 0; d < rotated.length; d += 4) {

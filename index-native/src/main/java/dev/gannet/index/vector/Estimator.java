@@ -16,7 +16,7 @@ final class Estimator {
   private int rowBytes;
   private float unit;
   private float middle;
-  private float biasWeight;
+  private float meanWeight;
   private float constant;
 
   /**
@@ -34,14 +34,14 @@ final class Estimator {
     }
     if (codes.metric == Metric.L2) {
       constant = -Kernels.BEST.squaredDistance(query, codes.mean.address(), scratch) / 2;
-      biasWeight = 1;
+      meanWeight = 1;
     } else {
       constant = Kernels.BEST.dot(query, codes.mean.address(), scratch);
-      biasWeight = codes.meanSquares > Float.MIN_NORMAL ? constant / codes.meanSquares : 0;
+      meanWeight = codes.meanSquares > Float.MIN_NORMAL ? constant / codes.meanSquares : 0;
     }
     float largest =
         Kernels.BEST.scale(
-            query, biasWeight, codes.codebook.mean(), codes.codebook.steps(), scaled);
+            query, meanWeight, codes.codebook.mean(), codes.codebook.steps(), scaled);
     unit = Math.max(1e-30f, largest) / Kernels.LARGEST_WEIGHT;
     middle = Codebook.MIDDLE_CODE * Kernels.BEST.writeWeights(scaled, 1 / unit, weights);
     return this;
@@ -64,8 +64,13 @@ final class Estimator {
       long both = Raw.MEMORY.get(Layouts.LONG, factors + (long) nodes[i] * Codes.FACTOR_BYTES);
       into[i - from] =
           Float.intBitsToFloat((int) both) * unit * (sums[i - from] - middle)
-              + biasWeight * Float.intBitsToFloat((int) (both >> 32));
+              + meanWeight * Float.intBitsToFloat((int) (both >> 32));
     }
+  }
+
+  /** How much of the mean was taken out of the query. */
+  float meanWeight() {
+    return meanWeight;
   }
 
   float constant() {

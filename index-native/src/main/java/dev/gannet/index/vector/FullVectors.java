@@ -29,6 +29,11 @@ record FullVectors(MemorySegment values, int dimensions, Metric metric) {
         + 0f;
   }
 
+  /** The inverse of {@link #similarity}. */
+  float closenessAt(float similarity) {
+    return metric == Metric.L2 ? -0.5f * similarity * similarity : similarity;
+  }
+
   /** Starts the slow part of reading a mapped vector: finding its page. */
   int touch(int node) {
     return Raw.getInt(values.address() + offset(node));

@@ -16,6 +16,9 @@ public interface Kernels {
   /** Rows of codes are padded to this many dimensions: one cache line, and the widest register. */
   int CODE_BLOCK = 128;
 
+  /** The bits of each of a query's levels, when it meets {@link Signs}. */
+  int PLANES = 3;
+
   /** The floats of scratch space that a float kernel needs. */
   int SCRATCH = 16;
 
@@ -28,6 +31,14 @@ public interface Kernels {
    * @param weights as {@link #writeWeights} left them
    */
   void dotCodes(short[] weights, long codes, int[] nodes, int from, int to, int[] sums);
+
+  /**
+   * For each of the first {@code count} nodes, the bits in which its row differs from each plane,
+   * weighted 1, 2 and 4.
+   *
+   * @param planes {@link #PLANES} of them, each as long as a row: whole cache lines
+   */
+  void countDisagreements(long[] planes, long rows, int[] nodes, int count, int[] sums);
 
   /** Writes {@code (query - along * mean) * steps}, and returns its largest magnitude. */
   float scale(float[] query, float along, float[] mean, float[] steps, float[] into);

@@ -11,6 +11,7 @@ final class Lanes {
           Math.min(512, Integer.highestOneBit(ShortVector.SPECIES_PREFERRED.vectorBitSize())));
   static final VectorSpecies<Short> SHORTS = SHAPE.withLanes(short.class);
   static final VectorSpecies<Integer> INTS = SHAPE.withLanes(int.class);
+  static final VectorSpecies<Long> LONGS = SHAPE.withLanes(long.class);
   static final VectorSpecies<Float> FLOATS = SHAPE.withLanes(float.class);
   static final int BYTES = SHAPE.vectorBitSize() / Byte.SIZE;
 

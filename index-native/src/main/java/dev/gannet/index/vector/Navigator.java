@@ -49,9 +49,10 @@ record Navigator(Graph graph, @Nullable Edges edges, int effort) {
    * space's estimator must be aimed at the query.
    *
    * @param givenEf the caller's own, or 0
+   * @param budget what the scan would cost
    */
   long @Nullable [] candidates(
-      Scratch scratch, float[] query, Scope scope, int depth, int givenEf) {
+      Scratch scratch, float[] query, Scope scope, int depth, int givenEf, int budget) {
     if (givenEf == 0 && effort == 0) {
       return null;
     }
@@ -62,13 +63,13 @@ record Navigator(Graph graph, @Nullable Edges edges, int effort) {
         givenEf > 0 ? Math.max(givenEf, depth) : defaultEf(depth, twoHops ? TWO_HOP_EFFORT : share);
     double cost =
         twoHops ? TWO_HOP_COST : (edges == null ? CODE_WALK_COST : EDGE_WALK_COST) / share;
-    if (ef * cost > scope.nodeCount()) {
+    if (ef * cost > budget) {
       return null;
     }
     return walk(
         scratch,
         query,
-        new Route(nodes, ef, share == 1 ? null : scope.nodes(), Layer.NO_NODE, scope.nodeCount()),
+        new Route(nodes, ef, share == 1 ? null : scope.nodes(), Layer.NO_NODE, budget),
         share,
         depth);
   }

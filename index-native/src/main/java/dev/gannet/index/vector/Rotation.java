@@ -6,7 +6,8 @@ import java.util.SplittableRandom;
 /**
  * A fixed random rotation about the mean, after which every dimension carries about the same share
  * of a vector, so that its signs describe it well. It is rounds of butterflies with flipped signs,
- * which take n log n steps at any even length.
+ * which take n log n steps at any even length. Stored {@link Signs} depend on it, so it must never
+ * change.
  */
 final class Rotation {
   private static final int BLOCK = 16;
@@ -16,9 +17,9 @@ final class Rotation {
   private final float[][] signs;
   private final float scale;
 
-  Rotation(float[] mean) {
+  /** {@code length} is that of a rotated vector: even, and no less than the mean's. */
+  Rotation(float[] mean, int length) {
     this.mean = mean;
-    int length = length(mean.length);
     SplittableRandom random = new SplittableRandom(SEED);
     signs = new float[Integer.SIZE - Integer.numberOfLeadingZeros(length - 1)][length / 2];
     for (float[] round : signs) {
@@ -29,15 +30,15 @@ final class Rotation {
     scale = (float) Math.pow(0.5, signs.length / 2.0);
   }
 
-  /** The length of a rotated vector. */
+  /** The least length of whole blocks. */
   static int length(int dimensions) {
     return Math.ceilDiv(dimensions, BLOCK) * BLOCK;
   }
 
-  /** Rotates {@code vector} times {@code factor}, and returns whichever buffer holds the result. */
-  float[] apply(float[] vector, float factor, float[] buffer, float[] spare) {
+  /** Rotates {@code factor * vector - meanWeight * mean}, and returns whichever buffer holds it. */
+  float[] apply(float[] vector, float factor, float meanWeight, float[] buffer, float[] spare) {
     for (int d = 0; d < mean.length; d++) {
-      buffer[d] = (vector[d] * factor - mean[d]) * scale;
+      buffer[d] = (vector[d] * factor - meanWeight * mean[d]) * scale;
     }
     Arrays.fill(buffer, mean.length, buffer.length, 0);
     float[] from = buffer;

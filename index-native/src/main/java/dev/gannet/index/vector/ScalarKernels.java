@@ -24,6 +24,21 @@ public final class ScalarKernels implements Kernels {
   }
 
   @Override
+  public void countDisagreements(long[] planes, long rows, int[] nodes, int count, int[] sums) {
+    int words = planes.length / PLANES;
+    for (int i = 0; i < count; i++) {
+      sums[i] = 0;
+      for (int word = 0; word < words; word++) {
+        long signs =
+            Raw.MEMORY.get(Layouts.LONG, rows + ((long) nodes[i] * words + word) * Long.BYTES);
+        for (int plane = 0; plane < PLANES; plane++) {
+          sums[i] += Long.bitCount(signs ^ planes[plane * words + word]) << plane;
+        }
+      }
+    }
+  }
+
+  @Override
   public float scale(float[] query, float along, float[] mean, float[] steps, float[] into) {
     return scale(query, along, mean, steps, into, 0);
   }

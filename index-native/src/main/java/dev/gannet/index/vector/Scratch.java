@@ -7,6 +7,7 @@ final class Scratch {
   final Estimator estimator = new Estimator();
   final CodeWalk codeWalk = new CodeWalk();
   final EdgeWalk edgeWalk = new EdgeWalk();
+  final SignSieve sieve = new SignSieve();
   final CodeScan scan = new CodeScan();
 
   static Scratch ofThisThread() {

@@ -2,15 +2,20 @@ package dev.gannet.index.vector;
 
 import static dev.gannet.index.vector.Lanes.FLOATS;
 import static dev.gannet.index.vector.Lanes.INTS;
+import static dev.gannet.index.vector.Lanes.LONGS;
 import static dev.gannet.index.vector.Lanes.SHORTS;
 import static dev.gannet.index.vector.Raw.MEMORY;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static jdk.incubator.vector.VectorOperators.ASHR;
+import static jdk.incubator.vector.VectorOperators.BIT_COUNT;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
+import static jdk.incubator.vector.VectorOperators.XOR;
 
+import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.ShortVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorShape;
@@ -55,6 +60,32 @@ final class SimdKernels implements Kernels {
             total.add(pairs.lanewise(ASHR, 16).add(pairs.lanewise(LSHL, 16).lanewise(ASHR, 16)));
       }
       sums[i - from] = total.reduceLanes(VectorOperators.ADD);
+    }
+  }
+
+  @Override
+  public void countDisagreements(long[] planes, long rows, int[] nodes, int count, int[] sums) {
+    int words = planes.length / PLANES;
+    Arrays.fill(sums, 0, count, 0);
+    // A register of every row at a time, so that the planes stay in registers.
+    for (int word = 0; word < words; word += LONGS.length()) {
+      LongVector low = LongVector.fromArray(LONGS, planes, word);
+      LongVector middle = LongVector.fromArray(LONGS, planes, words + word);
+      LongVector high = LongVector.fromArray(LONGS, planes, 2 * words + word);
+      long first = rows + (long) word * Long.BYTES;
+      long rowBytes = (long) words * Long.BYTES;
+      for (int i = 0; i < count; i++) {
+        LongVector signs =
+            LongVector.fromMemorySegment(LONGS, MEMORY, first + nodes[i] * rowBytes, LITTLE_ENDIAN);
+        sums[i] +=
+            (int)
+                signs
+                    .lanewise(XOR, low)
+                    .lanewise(BIT_COUNT)
+                    .add(signs.lanewise(XOR, middle).lanewise(BIT_COUNT).lanewise(LSHL, 1))
+                    .add(signs.lanewise(XOR, high).lanewise(BIT_COUNT).lanewise(LSHL, 2))
+                    .reduceLanes(VectorOperators.ADD);
+      }
     }
   }
 

@@ -17,14 +17,15 @@ import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A segment's vectors, as {@link VectorWriter} laid them out. The codes and graph are copied into
- * memory; the full vectors stay in the mapped file until a search rescores them.
+ * A segment's vectors, as {@link VectorWriter} laid them out. The codes, signs and graph are copied
+ * into memory; the full vectors stay in the mapped file until a search rescores them.
  */
 public final class VectorIndex {
   private final SegmentFile file;
   private final FullVectors vectors;
   private final NodeChunks chunks;
   private final Codes codes;
+  private final @Nullable Signs signs;
   private volatile @Nullable Navigator navigator;
 
   public VectorIndex(SegmentFile file, int dimensions, Metric metric) {
@@ -44,6 +45,11 @@ public final class VectorIndex {
             hot(VectorWriter.CODES, vectors.size(), codebook.rowBytes()),
             hot(VectorWriter.FACTORS, vectors.size(), Codes.FACTOR_BYTES),
             file.arena());
+    signs =
+        file.has(VectorWriter.SIGNS)
+            ? Signs.over(
+                hot(VectorWriter.SIGNS, vectors.size(), Signs.rowBytes(codebook)), codebook)
+            : null;
     navigator = file.has(VectorWriter.GRAPH) ? readGraph() : null;
   }
 
@@ -141,6 +147,6 @@ public final class VectorIndex {
     if (query.length != vectors.dimensions() || scope.nodes().length() != vectors.size()) {
       throw new IllegalArgumentException("The query or the scope is for another index.");
     }
-    return new VectorSearch(vectors, chunks, codes, navigator, query, scope);
+    return new VectorSearch(vectors, chunks, codes, signs, navigator, query, scope);
   }
 }

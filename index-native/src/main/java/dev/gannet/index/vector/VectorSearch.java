@@ -29,6 +29,12 @@ public final class VectorSearch {
 
   private static final int WIDENING = 8;
 
+  /** Signs rule out too few unless there are this many nodes for each that is wanted. */
+  private static final int NODES_FOR_EACH_SIFTED = 16;
+
+  /** How many times quicker a scan is with signs. */
+  private static final int GAIN_OF_SIGNS = 3;
+
   /** How rescoring ended. */
   private enum Verdict {
     CONCLUSIVE,
@@ -40,6 +46,7 @@ public final class VectorSearch {
   private final FullVectors vectors;
   private final NodeChunks chunks;
   private final Codes codes;
+  private final @Nullable Signs signs;
   private final @Nullable Navigator navigator;
   private final float[] query;
   private final Scope scope;
@@ -49,12 +56,14 @@ public final class VectorSearch {
       FullVectors vectors,
       NodeChunks chunks,
       Codes codes,
+      @Nullable Signs signs,
       @Nullable Navigator navigator,
       float[] query,
       Scope scope) {
     this.vectors = vectors;
     this.chunks = chunks;
     this.codes = codes;
+    this.signs = signs;
     this.navigator = navigator;
     this.query = query;
     this.scope = scope;
@@ -84,23 +93,45 @@ public final class VectorSearch {
     }
     Scratch scratch = Scratch.ofThisThread();
     Estimator estimator = scratch.estimator.aim(codes, query);
+    int scanEf =
+        effort.ef() > 0 ? Math.max(depth, effort.ef()) : depth + depth / 4 + LEAST_RESCORED;
+    Signs sifting =
+        scope.nodeCount() >= Math.max(Signs.FEWEST_NODES, (long) scanEf * NODES_FOR_EACH_SIFTED)
+            ? signs
+            : null;
+    int scanCost = scope.nodeCount() / (sifting == null ? 1 : GAIN_OF_SIGNS);
     long[] walked =
-        navigator == null ? null : navigator.candidates(scratch, query, scope, depth, effort.ef());
+        navigator == null
+            ? null
+            : navigator.candidates(scratch, query, scope, depth, effort.ef(), scanCost);
     if (walked != null) {
       TopScores best = new TopScores(depth, scope.chunkCount());
       if (rescore(walked, estimator, depth, floor, best) != Verdict.ALL_ALIKE || effort.ef() > 0) {
         return best.drain();
       }
     }
-    // Among near copies the codes cannot tell which are best, so a scan widens until they can.
-    for (long count = 2L * depth + FEW_NODES; count < scope.nodeCount(); count *= WIDENING) {
+    scratch.scan.run(
+        estimator,
+        sifting == null ? null : scratch.sieve.aim(sifting, query, estimator),
+        scope,
+        scanEf,
+        vectors.closenessAt(floor) - estimator.constant());
+    return rescoreScanned(
+        scratch.scan, estimator, depth, Math.max(effort.ef(), 2L * depth + FEW_NODES), floor);
+  }
+
+  /** Among near copies the codes cannot tell which are best, so it takes more until they can. */
+  private long[] rescoreScanned(
+      CodeScan scan, Estimator estimator, int depth, long atFirst, float floor) {
+    for (long count = atFirst; scan.size() > 0; count *= WIDENING) {
       TopScores best = new TopScores(depth, scope.chunkCount());
-      if (rescore(scratch.scan.best(estimator, scope, (int) count), estimator, depth, floor, best)
-          == Verdict.CONCLUSIVE) {
+      long[] candidates = scan.best((int) Math.min(count, scan.size()));
+      if (rescore(candidates, estimator, depth, floor, best) == Verdict.CONCLUSIVE
+          || count >= scan.size()) {
         return best.drain();
       }
     }
-    return exact(depth);
+    return new long[0];
   }
 
   private long[] exact(int depth) {

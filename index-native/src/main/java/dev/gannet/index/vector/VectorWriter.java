@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * codebook     each dimension's mean, then each one's step (4 each)
  * codes        each node's 4-bit codes, padded to 64 bytes; see {@link Kernels}
  * factors      each node's scale and bias (4 each); see {@link Codebook}
+ * signs        each node's row of {@link Signs}; may be absent, and a scan then reads every code
  * graph        the node at which walks start, and the {@link Calibration measured} ef (4 each)
  * layer.N      each member's 32 neighbours (4 each), -1 where unused
  * members.N    the nodes on layer N in rising order (4 each); absent for layer 0, which has all
@@ -36,6 +37,7 @@ public final class VectorWriter {
   static final String CODEBOOK = "codebook";
   static final String CODES = "codes";
   static final String FACTORS = "factors";
+  static final String SIGNS = "signs";
   static final String GRAPH = "graph";
   static final String LAYER = "layer.";
   static final String MEMBERS = "members.";
@@ -68,6 +70,9 @@ public final class VectorWriter {
           });
       out.section(CODES, codes.rows);
       out.section(FACTORS, codes.factors);
+      if (Signs.payFor(vectors.size(), codes.codebook)) {
+        out.section(SIGNS, () -> Signs.write(out, vectors, codes, control));
+      }
       if (vectors.size() >= SMALLEST_GRAPH) {
         Inheritance inherited = ancestor == null ? null : ancestor.inheritance(chunkNodes);
         Graph graph = GraphBuilder.build(vectors, codes, inherited, arena, control);

@@ -44,6 +44,26 @@ class KernelsTest {
   }
 
   @ParameterizedTest
+  @ValueSource(ints = {8, 24, 136})
+  void disagreementsWithEachPlaneAreWeighted(int words) {
+    long[] planes = random.longs((long) Kernels.PLANES * words).toArray();
+    long[] twoRows = random.longs(2L * words).toArray();
+    int[] expected = new int[2];
+    for (int i = 0; i < twoRows.length; i++) {
+      for (int plane = 0; plane < Kernels.PLANES; plane++) {
+        expected[1 - i / words] +=
+            Long.bitCount(twoRows[i] ^ planes[plane * words + i % words]) << plane;
+      }
+    }
+    long rows = arena.allocateFrom(ValueLayout.JAVA_LONG, twoRows).address();
+    for (Kernels kernels : List.of(simd, scalar)) {
+      int[] sums = {-1, -1};
+      kernels.countDisagreements(planes, rows, new int[] {1, 0, 9}, 2, sums);
+      assertThat(sums).isEqualTo(expected);
+    }
+  }
+
+  @ParameterizedTest
   @ValueSource(ints = {128, 384, 8192})
   void codesAreScoredExactlyEvenAtTheExtremes(int dimensions) {
     for (int extreme : List.of(0, Kernels.LARGEST_WEIGHT, -Kernels.LARGEST_WEIGHT)) {

@@ -17,8 +17,12 @@ final class TestVectors {
   private final Recipe recipe;
 
   TestVectors(Metric metric) {
-    recipe = new Recipe(null, DIMENSIONS, metric, 0, 0);
-    Arrays.setAll(axes, _ -> gaussian(random, DIMENSIONS));
+    this(metric, DIMENSIONS);
+  }
+
+  TestVectors(Metric metric, int dimensions) {
+    recipe = new Recipe(null, dimensions, metric, 0, 0);
+    Arrays.setAll(axes, _ -> gaussian(random, dimensions));
     Arrays.setAll(centres, _ -> gaussian(random, LATENT));
   }
 
@@ -31,10 +35,10 @@ final class TestVectors {
   }
 
   float[] near(int cluster) {
-    float[] vector = gaussian(random, DIMENSIONS);
+    float[] vector = gaussian(random, recipe.dimensions());
     for (int axis = 0; axis < LATENT; axis++) {
       double along = 1.5 * centres[cluster % CLUSTERS][axis] + random.nextGaussian();
-      for (int i = 0; i < DIMENSIONS; i++) {
+      for (int i = 0; i < vector.length; i++) {
         vector[i] += (float) (along * axes[axis][i]);
       }
     }

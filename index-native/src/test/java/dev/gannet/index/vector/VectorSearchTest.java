@@ -1,6 +1,7 @@
 package dev.gannet.index.vector;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.gannet.core.index.Retrieval;
 import dev.gannet.core.tenant.Metric;
@@ -15,7 +16,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
@@ -30,8 +30,9 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class VectorSearchTest {
@@ -147,42 +148,95 @@ class VectorSearchTest {
     }
   }
 
-  @ParameterizedTest
-  @CsvSource({
-    "noise,COSINE",
-    "offCentre,L2",
-    "offCentre,DOT",
-    "offCentre,COSINE",
-    "anyLength,DOT",
-    "anyLength,L2",
-    "nearCopies,COSINE",
-    "oneWideAxis,L2"
-  })
-  void theDefaultEffortSuitsAwkwardData(String kind, Metric metric) throws IOException {
+  static Stream<Arguments> awkwardData() {
+    return Stream.of(
+        arguments("noise", Metric.COSINE),
+        arguments("offCentre", Metric.L2),
+        arguments("offCentre", Metric.DOT),
+        arguments("offCentre", Metric.COSINE),
+        arguments("anyLength", Metric.DOT),
+        arguments("anyLength", Metric.L2),
+        arguments("nearCopies", Metric.COSINE),
+        arguments("oneWideAxis", Metric.L2),
+        arguments("sparse", Metric.COSINE),
+        arguments("sparse", Metric.DOT));
+  }
+
+  private static IntFunction<float[]> awkward(String kind, Metric metric, int dimensions) {
     Random random = new Random(2);
-    TestVectors surface = new TestVectors(Metric.L2);
+    TestVectors surface = new TestVectors(Metric.L2, dimensions);
     float[][] originals =
-        Stream.generate(() -> TestVectors.gaussian(random, 77)).limit(20).toArray(float[][]::new);
-    Recipe recipe = new Recipe(null, 77, metric, 0, 0);
-    IntFunction<float[]> data =
-        i -> {
-          float[] vector =
-              kind.equals("noise")
-                  ? TestVectors.gaussian(random, 77)
-                  : Arrays.copyOf(surface.near(i), 77);
-          float length = (float) Math.exp(random.nextGaussian());
-          for (int d = 0; d < vector.length; d++) {
-            vector[d] =
-                switch (kind) {
-                  case "offCentre" -> vector[d] + 100;
-                  case "anyLength" -> vector[d] * length;
-                  case "nearCopies" -> originals[i % 20][d] + (float) random.nextGaussian() / 30;
-                  case "oneWideAxis" -> d == 5 ? vector[d] * 100 : vector[d];
-                  default -> vector[d];
-                };
-          }
-          return recipe.prepare(vector);
-        };
+        Stream.generate(() -> TestVectors.gaussian(random, dimensions))
+            .limit(20)
+            .toArray(float[][]::new);
+    Recipe recipe = new Recipe(null, dimensions, metric, 0, 0);
+    return i -> {
+      float[] vector =
+          kind.equals("noise") ? TestVectors.gaussian(random, dimensions) : surface.near(i);
+      float length = (float) Math.exp(random.nextGaussian());
+      for (int d = 0; d < vector.length; d++) {
+        vector[d] =
+            switch (kind) {
+              case "offCentre" -> vector[d] + 100;
+              case "anyLength" -> vector[d] * length;
+              case "nearCopies" -> originals[i % 20][d] + (float) random.nextGaussian() / 30;
+              case "oneWideAxis" -> d == 5 ? vector[d] * 100 : vector[d];
+              case "sparse" ->
+                  d == i % dimensions || random.nextInt(30) == 0 ? Math.abs(vector[d]) : 0;
+              default -> vector[d];
+            };
+      }
+      return recipe.prepare(vector);
+    };
+  }
+
+  @ParameterizedTest
+  @MethodSource("awkwardData")
+  void signsRuleOutFewTrueNeighboursOfAwkwardData(String kind, Metric metric) throws IOException {
+    IntFunction<float[]> data = awkward(kind, metric, 301);
+    VectorIndex index =
+        index(IntStream.range(1, VectorWriter.SMALLEST_GRAPH).mapToObj(data).toList(), metric);
+
+    assertThat(files.getLast().has(VectorWriter.SIGNS)).isTrue();
+    assertThat(recall(index, _ -> true, data)).isGreaterThan(0.98);
+    assertThat(recall(index, chunk -> chunk % 3 == 0, data)).isGreaterThan(0.98);
+  }
+
+  @ParameterizedTest
+  @EnumSource(Metric.class)
+  void aFloorSparesAScanMostCodesAndKeepsWhatLiesAboveIt(Metric metric) throws IOException {
+    TestVectors data = new TestVectors(metric, 301);
+    VectorIndex index = index(IntStream.range(0, 3000).mapToObj(data::near).toList(), metric);
+    VectorSearch search = index.search(data.near(0), index.scope(Bitmaps.full(3000)));
+    long[] best = search.nearest(4, new Retrieval.Effort(0, true), Float.NEGATIVE_INFINITY);
+
+    assertThat(search.nearest(K, new Retrieval.Effort(0, false), TopScores.score(best[3])))
+        .startsWith(best);
+    assertThat(Scratch.ofThisThread().scan.size()).isLessThan(300);
+  }
+
+  @Test
+  void aGreaterEfLetsAScanRuleOutFewer() throws IOException {
+    IntFunction<float[]> data = awkward("noise", Metric.COSINE, 301);
+    VectorIndex index = index(IntStream.range(0, 3000).mapToObj(data).toList(), Metric.COSINE);
+    VectorSearch search = index.search(data.apply(0), index.scope(Bitmaps.full(3000)));
+
+    assertThat(
+            Stream.of(10, 40, 160, 640)
+                .map(
+                    ef -> {
+                      search.nearest(K, new Retrieval.Effort(ef, false), Float.NEGATIVE_INFINITY);
+                      return Scratch.ofThisThread().scan.size();
+                    }))
+        .isSorted()
+        .doesNotHaveDuplicates()
+        .endsWith(3000);
+  }
+
+  @ParameterizedTest
+  @MethodSource("awkwardData")
+  void theDefaultEffortSuitsAwkwardData(String kind, Metric metric) throws IOException {
+    IntFunction<float[]> data = awkward(kind, metric, 77);
     VectorIndex index = index(IntStream.range(0, 10_000).mapToObj(data).toList(), metric);
     inBothLayouts(
         index, layout -> assertThat(recall(index, _ -> true, data)).as(layout).isGreaterThan(0.95));
