@@ -8,7 +8,7 @@ lock="$root/target/build.lock"
 
 is_built() {
   [ -f "$jar" ] || return 1
-  for sources in "$root"/*/src/main "$root"/*/pom.xml "$root/pom.xml"; do
+  for sources in "$root"/*/src/main "$root"/*/pom.xml "$root/pom.xml" "$root"/.mvn/*.config; do
     case "$module:$sources" in cli:"$root"/benchmarks/*) continue ;; esac
     set -- "$@" "$sources"
   done

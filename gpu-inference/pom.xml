@@ -9,7 +9,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>gannet-gpu-inference</artifactId>
-  <description>Model downloads, tokenizing and embedding on ONNX Runtime.</description>
+  <description>Model downloads, tokenizing, batching, and inference on CPU or GPU.</description>
 
   <dependencies>
     <dependency>
@@ -19,13 +19,18 @@
     </dependency>
     <dependency>
       <groupId>com.microsoft.onnxruntime</groupId>
-      <artifactId>onnxruntime</artifactId>
+      <artifactId>${onnxruntime.artifact}</artifactId>
       <version>1.29.0</version>
     </dependency>
     <dependency>
       <groupId>ai.djl.huggingface</groupId>
       <artifactId>tokenizers</artifactId>
-      <version>0.36.0</version>
+      <version>${djl.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>ai.djl.pytorch</groupId>
+      <artifactId>pytorch-engine</artifactId>
+      <version>${djl.version}</version>
     </dependency>
     <dependency>
       <groupId>com.google.protobuf</groupId>
@@ -33,4 +38,73 @@
       <version>4.36.2</version>
     </dependency>
   </dependencies>
+
+  <properties>
+    <djl.version>0.36.0</djl.version>
+    <onnxruntime.artifact>onnxruntime</onnxruntime.artifact>
+    <pytorch.version>2.7.1</pytorch.version>
+    <pytorch.platform>linux-x86_64</pytorch.platform>
+  </properties>
+
+  <profiles>
+    <!-- 640 MB more, so it is not in the default install. -->
+    <profile>
+      <id>cuda</id>
+      <activation>
+        <property>
+          <name>cuda</name>
+        </property>
+      </activation>
+      <properties>
+        <onnxruntime.artifact>onnxruntime_gpu</onnxruntime.artifact>
+      </properties>
+    </profile>
+    <profile>
+      <id>checks</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>ai.djl.pytorch</groupId>
+          <artifactId>pytorch-jni</artifactId>
+          <version>${pytorch.version}-${djl.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>ai.djl.pytorch</groupId>
+          <artifactId>pytorch-native-cpu</artifactId>
+          <version>${pytorch.version}</version>
+          <classifier>${pytorch.platform}</classifier>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <!-- PyTorch's own library, which unpacks to 445 MB. -->
+    <profile>
+      <id>pytorch</id>
+      <activation>
+        <property>
+          <name>pytorch</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>ai.djl.pytorch</groupId>
+          <artifactId>pytorch-jni</artifactId>
+          <version>${pytorch.version}-${djl.version}</version>
+          <scope>runtime</scope>
+        </dependency>
+        <dependency>
+          <groupId>ai.djl.pytorch</groupId>
+          <artifactId>pytorch-native-cpu</artifactId>
+          <version>${pytorch.version}</version>
+          <classifier>${pytorch.platform}</classifier>
+          <scope>runtime</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

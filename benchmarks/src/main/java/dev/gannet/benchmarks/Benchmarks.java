@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.gannet.benchmarks.ann.AnnSuite;
 import dev.gannet.benchmarks.http.HttpSuite;
 import dev.gannet.benchmarks.http.IngestSuite;
+import dev.gannet.benchmarks.inference.GpuSuite;
+import dev.gannet.benchmarks.inference.InferenceSuite;
 import dev.gannet.benchmarks.jmh.JmhSuite;
 import dev.gannet.benchmarks.keyword.KeywordSuite;
 import dev.gannet.cli.QuietJdkLogging;
@@ -25,6 +27,8 @@ import picocli.CommandLine.Command;
       KeywordSuite.class,
       IngestSuite.class,
       HttpSuite.class,
+      InferenceSuite.class,
+      GpuSuite.class,
       JmhSuite.class
     })
 public final class Benchmarks {

@@ -36,6 +36,8 @@ public final class Main {
               SearchCommand::new,
               "eval",
               EvalCommand::new,
+              "doctor",
+              DoctorCommand::new,
               "token",
               TokenCommand::new));
 

@@ -35,6 +35,9 @@ final class SearchCommand extends EngineCommand {
   @Option(names = "-k", paramLabel = "N", description = "How many passages (default: 10).")
   private int k = 10;
 
+  @Option(names = "--rerank", description = "Reorder the first hits with a cross-encoder.")
+  private boolean rerank;
+
   @Option(names = "--json", description = "Print the HTTP response.")
   private boolean json;
 
@@ -64,7 +67,12 @@ final class SearchCommand extends EngineCommand {
   }
 
   private SearchRequest request() {
-    return SearchRequest.builder().query(String.join(" ", words)).mode(mode).k(k).build();
+    return SearchRequest.builder()
+        .query(String.join(" ", words))
+        .mode(mode)
+        .k(k)
+        .rerank(rerank)
+        .build();
   }
 
   private void print(int rank, SearchResponse.Hit hit) {

@@ -1,6 +1,7 @@
 package dev.gannet.core;
 
 import dev.gannet.core.document.DocumentParser;
+import dev.gannet.core.model.ModelService;
 import dev.gannet.core.search.DocumentReader;
 import dev.gannet.core.search.SearchService;
 import dev.gannet.core.tenant.Tenants;
@@ -9,6 +10,7 @@ import dev.gannet.core.write.DocumentWriter;
 /** The services that the server and the commands call. */
 public record Engine(
     SearchService search,
+    ModelService models,
     DocumentReader documents,
     DocumentWriter writer,
     Tenants tenants,

@@ -17,6 +17,10 @@ public final class Limits {
   public static final int HEADER_BYTES = 512 << 10;
   public static final int QUERY_BYTES = 64 << 10;
   public static final int SEARCH_DEPTH = 10_000;
+  public static final int RERANK_CANDIDATES = 200;
+  public static final int RERANK_TOKENS = 32 << 10;
+  public static final int RANK_FIELDS = 64;
+  public static final int TEXTS_PER_CALL = 2048;
   public static final int FILTER_CONDITIONS = 1024;
   public static final int FILTER_VALUES = 65_536;
   public static final int JSON_DEPTH = 64;

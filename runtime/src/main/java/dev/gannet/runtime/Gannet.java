@@ -16,6 +16,8 @@ import dev.gannet.core.index.IndexSnapshot;
 import dev.gannet.core.ingestion.FolderRequest;
 import dev.gannet.core.ingestion.IngestReport;
 import dev.gannet.core.io.Digests;
+import dev.gannet.core.model.EmbedderSource;
+import dev.gannet.core.model.ModelService;
 import dev.gannet.core.search.DocumentReader;
 import dev.gannet.core.search.SearchRequest;
 import dev.gannet.core.search.SearchService;
@@ -23,8 +25,6 @@ import dev.gannet.core.search.VersionCheck;
 import dev.gannet.core.tenant.Tenants;
 import dev.gannet.core.write.DocumentWriter;
 import dev.gannet.index.NativeIndex;
-import dev.gannet.inference.LazyEmbedder;
-import dev.gannet.inference.OnnxEmbedder;
 import dev.gannet.ingest.parse.FileParser;
 import dev.gannet.ingest.run.DirectRunner;
 import dev.gannet.ingest.run.RecordImporter;
@@ -66,7 +66,7 @@ public final class Gannet implements AutoCloseable {
   private final DataFolder folder;
   private final CompletableFuture<Boolean> ownership;
   private final Vertx vertx;
-  private final LazyEmbedder embedders;
+  private final Models models;
   private final NativeIndex index;
   private final VersionCheck versions;
   private final SourceCatalog sources;
@@ -83,6 +83,7 @@ public final class Gannet implements AutoCloseable {
     this.settings = settings;
     this.folder = folder;
     this.parts = parts;
+    models = new Models(settings, downloads);
     ownership = embedded == null ? new CompletableFuture<>() : embedded.ownership();
     Vertx loops = EventLoops.create();
     vertx = loops;
@@ -94,14 +95,12 @@ public final class Gannet implements AutoCloseable {
     Database database = new Database(vertx, address);
     parts.push(database);
     Schema.migrate(database, address);
-    ObjectStore objects =
-        new FolderObjectStore(
-            settings.given(Setting.OBJECT_STORE).map(Path::of).orElse(folder.objects()));
+    ObjectStore objects = new FolderObjectStore(settings.objectFolder());
     Schema.checkMarker(database, objects);
     index = new NativeIndex(new PgSegmentCatalog(database), objects, settings::edgeMemory);
     parts.push(index);
-    embedders = new LazyEmbedder(() -> loadModel(settings, downloads));
-    parts.push(embedders);
+    parts.push(models);
+    EmbedderSource embedders = models::embedder;
 
     TenantCatalog tenantCatalog = new PgTenantCatalog(database);
     DocumentCatalog documents = new PgDocumentCatalog(database);
@@ -111,7 +110,8 @@ public final class Gannet implements AutoCloseable {
     versions = new VersionCheck(tenantCatalog, settings.maxStaleness(), clock);
     engine =
         new Engine(
-            new SearchService(versions, embedders, index),
+            new SearchService(versions, embedders, models::reranker, index),
+            new ModelService(versions, embedders, models::reranker),
             new DocumentReader(tenants, index, documents),
             writer,
             tenants,
@@ -146,20 +146,6 @@ public final class Gannet implements AutoCloseable {
       closeAll(parts);
       throw e;
     }
-  }
-
-  /** Loads the configured model, downloading it if need be. */
-  public static OnnxEmbedder loadModel(Settings settings, Progress downloads) {
-    String model =
-        settings
-            .embeddingModel()
-            .orElseThrow(
-                () ->
-                    new GannetException(
-                        ErrorCode.MODEL_MISMATCH,
-                        "This process runs no embedding model, because GANNET_EMBEDDING_MODEL is"
-                            + " `none`. Bring vectors, or name a model."));
-    return OnnxEmbedder.load(model, settings.hub(), downloads);
   }
 
   public Settings settings() {
@@ -230,10 +216,7 @@ public final class Gannet implements AutoCloseable {
 
   /** Loads the model and the tenant, so that the first search is as quick as the rest. */
   public void warmUp(String tenant) {
-    CompletableFuture<?> model =
-        settings.embeddingModel().isPresent()
-            ? embedders.get()
-            : CompletableFuture.completedFuture(true);
+    CompletableFuture<?> model = models.warmUp();
     SearchRequest probe =
         SearchRequest.builder().query("gannet").mode(SearchRequest.Mode.KEYWORD).build();
     try {

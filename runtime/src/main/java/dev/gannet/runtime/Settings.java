@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -31,6 +32,8 @@ public final class Settings {
   private final Map<String, String> environment;
   private final Map<Setting, String> values = new EnumMap<>(Setting.class);
   private final Duration maxStaleness;
+  private final Optional<Integer> edgeMegabytes;
+  private final ModelSettings models;
 
   public Settings(Path dataFolder, @Nullable Path configFile, Map<String, String> environment) {
     this.dataFolder = dataFolder.toAbsolutePath();
@@ -44,12 +47,11 @@ public final class Settings {
     maxStaleness =
         Durations.parse(
             Setting.MAX_STALENESS.key(), values.getOrDefault(Setting.MAX_STALENESS, "0"));
-    if (!values.getOrDefault(Setting.EDGE_MEMORY_MB, "0").matches("\\d{1,9}")) {
-      throw invalid("`edge_memory_mb` must be a whole number; 0 keeps the compact layout only.");
-    }
+    edgeMegabytes = number(Setting.EDGE_MEMORY_MB);
     if (values.getOrDefault(Setting.OBJECT_STORE, "").contains("://")) {
       throw invalid("`object_store` must be a folder; this release has no other kind.");
     }
+    models = ModelSettings.from(this);
   }
 
   private void readFile(Path file) {
@@ -98,11 +100,11 @@ public final class Settings {
     }
   }
 
-  private static GannetException invalid(String message) {
+  static GannetException invalid(String message) {
     return new GannetException(ErrorCode.INVALID_SETTING, message);
   }
 
-  private Optional<String> variable(String name) {
+  Optional<String> variable(String name) {
     return Optional.ofNullable(environment.get(name)).filter(value -> !value.isBlank());
   }
 
@@ -121,15 +123,49 @@ public final class Settings {
 
   /** The bytes that may go to the edge layout: by default an eighth of the machine's memory. */
   public long edgeMemory() {
-    return given(Setting.EDGE_MEMORY_MB)
-        .map(megabytes -> Long.parseLong(megabytes) << 20)
+    return edgeMegabytes
+        .map(megabytes -> (long) megabytes << 20)
         .orElseGet(() -> Machine.MEMORY / 8);
   }
 
   /** Empty if it is {@code none}, for tenants that all bring their own vectors. */
   public Optional<String> embeddingModel() {
-    return Optional.of(given(Setting.EMBEDDING_MODEL).orElse(DEFAULT_MODEL))
-        .filter(model -> !model.equals("none"));
+    return model(Setting.EMBEDDING_MODEL, DEFAULT_MODEL);
+  }
+
+  public ModelSettings models() {
+    return models;
+  }
+
+  Path objectFolder() {
+    return given(Setting.OBJECT_STORE).map(Path::of).orElseGet(new DataFolder(dataFolder)::objects);
+  }
+
+  Optional<String> model(Setting setting, String otherwise) {
+    return Optional.of(given(setting).orElse(otherwise)).filter(model -> !model.equals("none"));
+  }
+
+  Optional<Integer> number(Setting setting) {
+    if (!given(setting).orElse("0").matches("\\d{1,9}")) {
+      throw invalid("`" + setting.key() + "` must be a whole number.");
+    }
+    return given(setting).map(Integer::valueOf);
+  }
+
+  <E extends Enum<E>> E choice(Setting setting, E otherwise) {
+    String value = given(setting).orElse(otherwise.name()).strip();
+    List<E> choices = List.of(otherwise.getDeclaringClass().getEnumConstants());
+    return choices.stream()
+        .filter(choice -> choice.name().equalsIgnoreCase(value))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                invalid(
+                    "`"
+                        + setting.key()
+                        + "` must be one of "
+                        + choices.toString().toLowerCase(Locale.ROOT)
+                        + "."));
   }
 
   /** Where Gannet keeps what it can fetch or unpack again. */

@@ -63,6 +63,8 @@ class ApiTest {
       String body =
           switch (endpoint.method() + " " + endpoint.path()) {
             case "POST /v1/search" -> "{'query':'x'}";
+            case "POST /v1/embeddings" -> "{'input':'x'}";
+            case "POST /v1/rerank", "POST /v2/rerank" -> "{'query':'x','documents':['x']}";
             case "POST /v1/documents" -> "{'documents':[]}";
             case "PATCH /v1/documents/:id" -> "{'acl':[]}";
             case "PUT /v1/groups/:group" -> "{'members':[]}";
@@ -83,7 +85,7 @@ class ApiTest {
         .forEachEntry(
             (path, item) ->
                 item.propertyNames().stream()
-                    .filter(name -> !name.equals("parameters") && path.startsWith("/v1"))
+                    .filter(name -> !name.equals("parameters") && path.startsWith("/v"))
                     .forEach(
                         method ->
                             documented.add(

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gannet.core.Progress;
 import dev.gannet.inference.hub.ModelHub;
-import dev.gannet.inference.model.BertModel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,14 +53,11 @@ class GenerationsTest {
   void aModelIsKnownByItsFilesAndNotItsName(@TempDir Path copy) throws IOException {
     Client admin = node.textTenant();
     admin.put(record("a", "Some text."));
+    List<String> files = List.of("config.json", "tokenizer.json", "model.safetensors");
     Path original =
         new ModelHub(node.gannet.settings().hub())
-            .locate(
-                Settings.DEFAULT_MODEL,
-                BertModel.REQUIRED_FILES,
-                BertModel.OPTIONAL_FILES,
-                Progress.NONE);
-    for (String file : BertModel.REQUIRED_FILES) {
+            .locate(Settings.DEFAULT_MODEL, files, List.of(), Progress.NONE);
+    for (String file : files) {
       Files.copy(original.resolve(file), copy.resolve(file));
     }
     try (Node renamed =

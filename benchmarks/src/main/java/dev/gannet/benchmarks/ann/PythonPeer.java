@@ -3,6 +3,7 @@ package dev.gannet.benchmarks.ann;
 import static java.util.Objects.requireNonNull;
 
 import dev.gannet.benchmarks.data.Fvecs;
+import dev.gannet.benchmarks.data.PythonProcess;
 import dev.gannet.benchmarks.data.Vectors;
 import dev.gannet.benchmarks.data.Workspace;
 import java.io.IOException;
@@ -25,8 +26,7 @@ final class PythonPeer implements AnnEngine {
           "symphonyqg",
           "rabitqlib==0.9.0");
 
-  private final Process process;
-  private final Path log;
+  private final PythonProcess process;
   private final String version;
   private final double buildSeconds;
 
@@ -34,33 +34,20 @@ final class PythonPeer implements AnnEngine {
    * Installs the engine in a private environment if need be, and returns once its index is built.
    */
   PythonPeer(String engine, Vectors data, Workspace workspace) throws IOException {
-    Path environment = Workspace.cache().resolve("python");
-    String python = environment.resolve("bin/python").toString();
-    if (Files.notExists(environment.resolve("bin/pip"))) {
-      Workspace.run("python3", "-m", "venv", environment.toString());
-    }
-    Workspace.run(
-        python,
-        "-m",
-        "pip",
-        "install",
-        "--disable-pip-version-check",
-        "numpy",
-        requireNonNull(PACKAGES.get(engine)));
+    String python = PythonProcess.install("numpy", requireNonNull(PACKAGES.get(engine)));
     Path folder = workspace.folder();
     if (Files.notExists(folder.resolve("base.fvecs"))) {
       Fvecs.write(folder.resolve("base.fvecs"), List.of(data.base()));
       Fvecs.write(folder.resolve("queries.fvecs"), List.of(data.queries()));
     }
-    log = folder.resolve(engine + ".log");
-    Path script = Workspace.checkout().resolve("benchmarks/peers/ann_peer.py");
     process =
-        workspace.start(
-            new ProcessBuilder(
-                    python, script.toString(), engine, data.metric().name(), folder.toString())
-                .redirectError(log.toFile()));
-    version = readLine();
-    buildSeconds = Double.parseDouble(readLine());
+        new PythonProcess(
+            python,
+            "ann_peer.py",
+            List.of(engine, data.metric().name(), folder.toString()),
+            workspace);
+    version = process.readLine();
+    buildSeconds = Double.parseDouble(process.readLine());
   }
 
   String version() {
@@ -74,8 +61,7 @@ final class PythonPeer implements AnnEngine {
   /** The queries must be the ones that it was built with. */
   @Override
   public Answers answer(float[][] queries, int k, int ef) throws IOException {
-    process.outputWriter().append(k + " " + ef + "\n").flush();
-    String[] numbers = readLine().split(" ", -1);
+    String[] numbers = process.ask(k + " " + ef).split(" ", -1);
     int[][] found = new int[queries.length][];
     Arrays.setAll(
         found,
@@ -84,14 +70,5 @@ final class PythonPeer implements AnnEngine {
                 .mapToInt(Integer::parseInt)
                 .toArray());
     return new Answers(found, Double.parseDouble(numbers[0]));
-  }
-
-  private String readLine() throws IOException {
-    String line = process.inputReader().readLine();
-    if (line == null) {
-      throw new IOException(
-          Files.readAllLines(log).stream().reduce("it exited", (_, later) -> later));
-    }
-    return line;
   }
 }

@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.gannet.core.Progress;
 import dev.gannet.core.concurrent.Futures;
+import dev.gannet.core.model.Embedder;
 import dev.gannet.core.tenant.Metric;
-import dev.gannet.inference.OnnxEmbedder;
+import dev.gannet.inference.Inference;
 import dev.gannet.runtime.Settings;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,6 +20,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.zip.GZIPInputStream;
 
 /**
@@ -30,6 +33,8 @@ public final class Dictionary {
   private static final int QUERIES = 1000;
   private static final int WORDS_EMBEDDED = 20;
   private static final int WORDS_KEPT = 150;
+  private static final int PROSE_ENTRIES = 20_000;
+  private static final Pattern MARKUP = Pattern.compile("\\[[^\\]]*]|\\\\[^\\\\]*\\\\|[{}]");
   private static final Path FOLDER = Path.of("/usr/share/dictd");
   private static final String BASE_64 =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -38,9 +43,7 @@ public final class Dictionary {
 
   /** Embeds the entries, unless an earlier run did. */
   public static Corpus load(Progress progress) throws IOException {
-    Map<String, String> byOpening = new TreeMap<>();
-    addEntries("gcide", byOpening);
-    addEntries("wn", byOpening);
+    Map<String, String> byOpening = entries();
     List<String> openings = new ArrayList<>(byOpening.keySet());
     Collections.shuffle(openings, new Random(1));
     Path base = Workspace.cache().resolve("dictionary-base.fvecs");
@@ -58,13 +61,29 @@ public final class Dictionary {
         Vectors.read(base, queries, Metric.COSINE));
   }
 
+  /** Running text: the dictionaries' definitions and quotations, without their markup. */
+  public static String prose() throws IOException {
+    return entries().values().stream()
+        .limit(PROSE_ENTRIES)
+        .map(entry -> MARKUP.matcher(entry).replaceAll(" "))
+        .collect(Collectors.joining(" "));
+  }
+
+  /** Each entry's text, by its first words. */
+  private static Map<String, String> entries() throws IOException {
+    Map<String, String> byOpening = new TreeMap<>();
+    addEntries("gcide", byOpening);
+    addEntries("wn", byOpening);
+    return byOpening;
+  }
+
   private static List<float[]> embed(List<String> texts, Progress progress) {
-    try (OnnxEmbedder embedder =
-        OnnxEmbedder.load(
-            Settings.DEFAULT_MODEL, Workspace.settings(Path.of("")).hub(), progress)) {
+    try (Inference inference =
+        new Inference(Workspace.settings(Path.of("")).models().inference())) {
+      Embedder embedder = inference.embedder(Settings.DEFAULT_MODEL, progress);
       List<CompletableFuture<float[]>> pending = new ArrayList<>();
       for (String text : texts) {
-        pending.add(embedder.embedPassage(text));
+        pending.add(embedder.embedPassage("benchmark", text));
         progress.update("Embedding dictionary entries", pending.size(), texts.size());
       }
       return pending.stream().map(Futures::await).toList();

@@ -1,14 +1,10 @@
 package dev.gannet.benchmarks.data;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-
 import dev.gannet.core.tenant.Metric;
 import dev.gannet.core.tenant.Recipe;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Base64;
 import org.apache.lucene.util.VectorUtil;
 
 /** Vectors to index and to search for, of unit length under cosine. */
@@ -41,11 +37,5 @@ public record Vectors(float[][] base, float[][] queries, Metric metric) {
     return metric == Metric.L2
         ? -VectorUtil.squareDistance(vector, base[position])
         : VectorUtil.dotProduct(vector, base[position]);
-  }
-
-  public static String base64(float[] vector) {
-    ByteBuffer bytes = ByteBuffer.allocate(vector.length * Float.BYTES).order(LITTLE_ENDIAN);
-    bytes.asFloatBuffer().put(vector);
-    return Base64.getEncoder().encodeToString(bytes.array());
   }
 }

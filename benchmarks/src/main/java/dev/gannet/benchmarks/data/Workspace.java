@@ -39,18 +39,23 @@ public final class Workspace implements AutoCloseable {
   }
 
   /** This process's variables, less those that would point Gannet at a real installation. */
-  public static Map<String, String> environment() {
+  public static Map<String, String> environment(Map<Setting, String> overrides) {
     Map<String, String> variables = new HashMap<>(System.getenv());
     variables
         .keySet()
         .removeIf(
             name -> name.startsWith("GANNET_") && !name.equals(Setting.EDGE_MEMORY_MB.variable()));
     variables.put(Setting.EMBEDDING_MODEL.variable(), "none");
+    overrides.forEach((setting, value) -> variables.put(setting.variable(), value));
     return variables;
   }
 
   public static Settings settings(Path dataFolder) {
-    return new Settings(dataFolder, null, environment());
+    return settings(dataFolder, Map.of());
+  }
+
+  public static Settings settings(Path dataFolder, Map<Setting, String> overrides) {
+    return new Settings(dataFolder, null, environment(overrides));
   }
 
   /** Runs a command to its end, and returns what it printed. */

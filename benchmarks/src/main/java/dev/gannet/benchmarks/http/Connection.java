@@ -18,7 +18,7 @@ import tools.jackson.databind.JsonNode;
  * A bare HTTP/1.1 connection to this machine, which sends requests that were encoded beforehand. A
  * full client would take a good part of the cores that the server is being measured on.
  */
-final class Connection implements Closeable {
+public final class Connection implements Closeable {
   private static final String LENGTH = "content-length:";
 
   private final SocketChannel socket;
@@ -32,7 +32,7 @@ final class Connection implements Closeable {
   }
 
   /** {@code headers} are whole lines. */
-  static byte[] request(String methodAndPath, String headers, String body) {
+  public static byte[] request(String methodAndPath, String headers, String body) {
     return (methodAndPath
             + " HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
             + headers

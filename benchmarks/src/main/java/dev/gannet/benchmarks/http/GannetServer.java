@@ -1,18 +1,15 @@
 package dev.gannet.benchmarks.http;
 
+import static dev.gannet.benchmarks.http.GannetProcess.TENANT;
+
 import dev.gannet.benchmarks.data.Corpus;
-import dev.gannet.benchmarks.data.Vectors;
 import dev.gannet.benchmarks.data.Workspace;
 import dev.gannet.benchmarks.report.Report;
 import dev.gannet.core.access.Role;
 import dev.gannet.core.concurrent.Futures;
 import dev.gannet.core.json.Json;
 import dev.gannet.core.search.SearchRequest;
-import dev.gannet.runtime.Settings;
-import dev.gannet.runtime.Tokens;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,34 +21,17 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** {@code gannet serve} as users start it, with tokens, ACLs and the version check all on. */
 final class GannetServer implements Server {
-  private static final String TENANT = "DEFAULT";
 
   private final Corpus corpus;
-  private final Settings settings;
+  private final GannetProcess process;
   private final String admin;
   private final int port;
 
   GannetServer(Corpus corpus, Workspace workspace) throws IOException {
     this.corpus = corpus;
-    settings = Workspace.settings(workspace.folder().resolve("gannet"));
-    admin = authorization(Role.ADMIN, List.of());
-    Path log = workspace.folder().resolve("gannet.log");
-    ProcessBuilder command =
-        new ProcessBuilder(
-                Workspace.checkout().resolve("gannet").toString(),
-                "serve",
-                "--port",
-                "0",
-                "--data",
-                settings.dataFolder().toString())
-            .redirectError(log.toFile());
-    command.environment().clear();
-    command.environment().putAll(Workspace.environment());
-    String greeting = workspace.start(command).inputReader().readLine();
-    if (greeting == null) {
-      throw new IOException("Gannet did not start: " + Files.readString(log));
-    }
-    port = Integer.parseInt(greeting.substring(greeting.lastIndexOf(':') + 1));
+    process = new GannetProcess(Map.of(), workspace);
+    admin = process.authorization(Role.ADMIN, List.of());
+    port = process.port();
     Connection.call(
         port,
         Connection.request(
@@ -60,13 +40,6 @@ final class GannetServer implements Server {
             "{\"embedding\":{\"model\":null,\"dimensions\":"
                 + corpus.vectors().dimensions()
                 + "}}"));
-  }
-
-  private String authorization(Role role, List<String> groups) {
-    return "Authorization: Bearer "
-        + Tokens.issue(
-            settings, List.of(TENANT), role, "benchmark", groups, false, Duration.ofDays(1))
-        + "\r\n";
   }
 
   @Override
@@ -124,11 +97,11 @@ final class GannetServer implements Server {
   }
 
   List<byte[]> searchesInBase64(Scenario scenario, int ef) {
-    return searches(scenario, ef, Vectors::base64);
+    return searches(scenario, ef, Json::base64);
   }
 
   private List<byte[]> searches(Scenario scenario, int ef, Function<float[], Object> encoding) {
-    String reader = authorization(Role.READER, scenario.reader().groups());
+    String reader = process.authorization(Role.READER, scenario.reader().groups());
     List<byte[]> requests = new ArrayList<>();
     for (int query = 0; query < corpus.queries().size(); query++) {
       ObjectNode body =

@@ -2,6 +2,7 @@ package dev.gannet.benchmarks.http;
 
 import dev.gannet.benchmarks.report.Rounds;
 import dev.gannet.core.error.GannetException;
+import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -15,15 +16,15 @@ import org.HdrHistogram.Histogram;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The outcome of sending requests over several connections, each with a thread. */
-record Load(double perSecond, Histogram nanos) {
+/** The outcome of requests from several callers, each with a thread. */
+public record Load(double perSecond, Histogram nanos) {
   private static final int CLOSED_CONNECTIONS = 32;
   private static final int OPEN_CONNECTIONS = 64;
 
   /** What a connection does with a numbered turn. It returns false when there are no more. */
   @FunctionalInterface
-  private interface Turn {
-    boolean take(Connection connection, int number, Histogram nanos) throws IOException;
+  private interface Turn<C> {
+    boolean take(C connection, int number, Histogram nanos) throws IOException;
   }
 
   /** Looks at a response that has arrived. */
@@ -32,17 +33,58 @@ record Load(double perSecond, Histogram nanos) {
     void accept(JsonNode response) throws IOException;
   }
 
-  /** Closed loop: each connection sends its next request when the last is answered. */
+  /** One thread's way of making a numbered request. */
+  @FunctionalInterface
+  public interface Caller extends Closeable {
+    void call(int number) throws IOException;
+
+    @Override
+    default void close() throws IOException {}
+  }
+
+  /** Gives each thread what it sends with. */
+  @FunctionalInterface
+  public interface Opener<C extends Closeable> {
+    C open() throws IOException;
+  }
+
   static Load closed(int port, List<byte[]> requests, double seconds) throws IOException {
+    return closed(port, requests, CLOSED_CONNECTIONS, seconds);
+  }
+
+  public static Load closed(int port, List<byte[]> requests, int connections, double seconds)
+      throws IOException {
+    return closed(
+        connections,
+        seconds,
+        () -> {
+          Connection connection = new Connection(port);
+          return new Caller() {
+            @Override
+            public void call(int number) throws IOException {
+              connection.send(requests.get(number % requests.size()));
+            }
+
+            @Override
+            public void close() throws IOException {
+              connection.close();
+            }
+          };
+        });
+  }
+
+  /** Closed loop: each caller sends its next request when the last is answered. */
+  public static Load closed(int callers, double seconds, Opener<Caller> opener) throws IOException {
     long end = System.nanoTime() + (long) (seconds * 1e9);
     return run(
-        port,
-        CLOSED_CONNECTIONS,
-        (connection, number, nanos) -> {
+        opener,
+        callers,
+        (caller, number, nanos) -> {
           long sentAt = System.nanoTime();
-          connection.send(requests.get(number % requests.size()));
-          nanos.recordValue(System.nanoTime() - sentAt);
-          return sentAt < end;
+          caller.call(number);
+          long answeredAt = System.nanoTime();
+          nanos.recordValue(answeredAt - sentAt);
+          return answeredAt < end;
         });
   }
 
@@ -53,7 +95,7 @@ record Load(double perSecond, Histogram nanos) {
       throws IOException {
     long start = System.nanoTime() + Duration.ofMillis(100).toNanos();
     return run(
-        port,
+        () -> new Connection(port),
         OPEN_CONNECTIONS,
         (connection, number, nanos) -> {
           if (number >= Math.ceil(perSecond * seconds)) {
@@ -73,7 +115,7 @@ record Load(double perSecond, Histogram nanos) {
   static Load once(int port, List<byte[]> requests, int connections, Check check)
       throws IOException {
     return run(
-        port,
+        () -> new Connection(port),
         connections,
         (connection, number, nanos) -> {
           if (number >= requests.size()) {
@@ -87,8 +129,13 @@ record Load(double perSecond, Histogram nanos) {
         });
   }
 
-  private static Load run(int port, int connections, Turn turn) throws IOException {
-    Histogram nanos = new ConcurrentHistogram(Duration.ofHours(1).toNanos(), 3);
+  public static Histogram histogram() {
+    return new ConcurrentHistogram(Duration.ofHours(1).toNanos(), 3);
+  }
+
+  private static <C extends Closeable> Load run(Opener<C> opener, int connections, Turn<C> turn)
+      throws IOException {
+    Histogram nanos = histogram();
     AtomicInteger next = new AtomicInteger();
     AtomicReference<IOException> failure = new AtomicReference<>();
     long startedAt = System.nanoTime();
@@ -96,7 +143,7 @@ record Load(double perSecond, Histogram nanos) {
       for (int i = 0; i < connections; i++) {
         threads.execute(
             () -> {
-              try (Connection connection = new Connection(port)) {
+              try (C connection = opener.open()) {
                 for (boolean more = true; more && failure.get() == null; ) {
                   more = turn.take(connection, next.getAndIncrement(), nanos);
                 }
@@ -114,13 +161,18 @@ record Load(double perSecond, Histogram nanos) {
   }
 
   /** The median rate, and all of the latencies. */
-  static Load combine(List<Load> rounds) {
+  public static Load combine(List<Load> rounds) {
     Histogram all = rounds.getFirst().nanos().copy();
     rounds.stream().skip(1).forEach(round -> all.add(round.nanos()));
     return new Load(Rounds.median(rounds.stream().map(Load::perSecond).toList()), all);
   }
 
-  double millisAt(double percentile) {
+  /** The rate of things, when each request holds this many. */
+  public Load times(int each) {
+    return new Load(perSecond * each, nanos);
+  }
+
+  public double millisAt(double percentile) {
     return nanos.getValueAtPercentile(percentile) / 1e6;
   }
 

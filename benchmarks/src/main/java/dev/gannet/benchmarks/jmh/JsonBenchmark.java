@@ -1,7 +1,6 @@
 package dev.gannet.benchmarks.jmh;
 
 import dev.gannet.benchmarks.data.Corpus;
-import dev.gannet.benchmarks.data.Vectors;
 import dev.gannet.core.access.Acl;
 import dev.gannet.core.document.Attributes;
 import dev.gannet.core.document.Chunk;
@@ -21,12 +20,12 @@ public class JsonBenchmark extends Microbenchmark {
   private final Corpus corpus = new Synthetic().corpus(10);
   private final float[] vector = corpus.vectors().queries()[0];
   private final byte[] numbers = Json.MAPPER.writeValueAsBytes(vector);
-  private final byte[] base64 = Json.MAPPER.writeValueAsBytes(Vectors.base64(vector));
+  private final byte[] base64 = Json.MAPPER.writeValueAsBytes(Json.base64(vector));
   private final SearchResponse response =
       new SearchResponse(
           1,
           corpus.texts().stream().map(JsonBenchmark::hit).toList(),
-          new SearchResponse.Timings(91_000, 0, 43_000, 8_000, 170_000));
+          new SearchResponse.Timings(91_000, 0, 43_000, 8_000, 0, 170_000));
 
   private static SearchResponse.Hit hit(String text) {
     Attributes attributes = new Attributes(Acl.EVERYONE, Metadata.EMPTY, null, null, Instant.EPOCH);

@@ -1,7 +1,11 @@
 package dev.gannet.core.json;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
 import dev.gannet.core.Limits;
 import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.util.Base64;
 import java.util.List;
 import java.util.function.Consumer;
 import tools.jackson.core.JsonGenerator;
@@ -58,5 +62,12 @@ public final class Json {
     out.writeStartArray();
     values.forEach(out::writeString);
     out.writeEndArray();
+  }
+
+  /** A vector as its little-endian 32-bit floats. */
+  public static String base64(float[] vector) {
+    ByteBuffer bytes = ByteBuffer.allocate(vector.length * Float.BYTES).order(LITTLE_ENDIAN);
+    bytes.asFloatBuffer().put(vector);
+    return Base64.getEncoder().encodeToString(bytes.array());
   }
 }

@@ -106,6 +106,14 @@ public final class JsonInput {
     return parser.hasToken(JsonToken.VALUE_NULL);
   }
 
+  public boolean isString() {
+    return parser.hasToken(JsonToken.VALUE_STRING);
+  }
+
+  public boolean isObject() {
+    return parser.hasToken(JsonToken.START_OBJECT);
+  }
+
   public boolean isArray() {
     return parser.hasToken(JsonToken.START_ARRAY);
   }

@@ -1,5 +1,7 @@
 package dev.gannet.core.model;
 
+import java.util.function.Function;
+
 /** Port: measures text as a model does. Safe for concurrent use. */
 public interface Tokenizer {
 
@@ -8,4 +10,18 @@ public interface Tokenizer {
 
   /** The index in {@code text} at which each token starts, in rising order. */
   int[] tokenStarts(String text);
+
+  static Tokenizer of(int limit, Function<String, int[]> starts) {
+    return new Tokenizer() {
+      @Override
+      public int tokenLimit() {
+        return limit;
+      }
+
+      @Override
+      public int[] tokenStarts(String text) {
+        return starts.apply(text);
+      }
+    };
+  }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param mode null means hybrid as far as the request and the tenant allow
  * @param perDocument the most passages from one document, or 0 for any number
+ * @param rerank how many of the first hits a cross-encoder reorders, or 0
  */
 public record SearchRequest(
     @Nullable String query,
@@ -24,7 +25,9 @@ public record SearchRequest(
     int perDocument,
     Retrieval.Effort effort,
     float minSimilarity,
-    Fusion fusion) {
+    Fusion fusion,
+    int rerank) {
+  public static final int DEFAULT_RERANK_CANDIDATES = 20;
 
   /** Which searches run. */
   public enum Mode {
@@ -49,6 +52,13 @@ public record SearchRequest(
               ? "is required in keyword mode."
               : "or `vector` is required, and must not be empty.");
     }
+    if (rerank < 0 || rerank > Limits.RERANK_CANDIDATES) {
+      throw GannetException.invalid(
+          "rerank", "takes at most " + Limits.RERANK_CANDIDATES + " candidates.");
+    }
+    if (rerank > 0 && query == null) {
+      throw GannetException.invalid("query", "is required to rerank.");
+    }
     if (k < 1 || k > Limits.SEARCH_DEPTH) {
       throw GannetException.invalid(
           "k", "must be a whole number from 1 to " + Limits.SEARCH_DEPTH + ".");
@@ -57,6 +67,22 @@ public record SearchRequest(
 
   public static Builder builder() {
     return new Builder();
+  }
+
+  /** The same search for another stretch of the ranking. */
+  SearchRequest at(int from, int count) {
+    return new SearchRequest(
+        query,
+        vector,
+        mode,
+        count,
+        from,
+        filter,
+        perDocument,
+        effort,
+        minSimilarity,
+        fusion,
+        rerank);
   }
 
   boolean needsEmbedding() {
@@ -72,6 +98,7 @@ public record SearchRequest(
     private int offset;
     private @Nullable Filter filter;
     private int perDocument;
+    private int rerank;
     private int ef;
     private boolean exact;
     private float minSimilarity = Float.NEGATIVE_INFINITY;
@@ -134,6 +161,15 @@ public record SearchRequest(
       return this;
     }
 
+    public Builder rerank(boolean value) {
+      return rerank(value ? DEFAULT_RERANK_CANDIDATES : 0);
+    }
+
+    public Builder rerank(int candidates) {
+      rerank = candidates;
+      return this;
+    }
+
     public SearchRequest build() {
       return new SearchRequest(
           query,
@@ -145,7 +181,8 @@ public record SearchRequest(
           perDocument,
           new Retrieval.Effort(ef, exact),
           minSimilarity,
-          fusion);
+          fusion,
+          rerank);
     }
   }
 }

@@ -54,6 +54,7 @@ public record SearchResponseJson(Set<Field> fields, boolean explain) {
           out.writeNumberProperty("embed", millis(timings.embed()));
           out.writeNumberProperty("retrieve", millis(timings.retrieve()));
           out.writeNumberProperty("fetch", millis(timings.fetch()));
+          out.writeNumberProperty("rerank", millis(timings.rerank()));
           out.writeNumberProperty("total", millis(timings.total()));
           out.writeEndObject();
         });
@@ -87,6 +88,14 @@ public record SearchResponseJson(Set<Field> fields, boolean explain) {
       numberOrNull(out.writeName("vector"), scores.similarity());
       numberOrNull(out.writeName("keyword_part"), scores.keywordPart());
       numberOrNull(out.writeName("vector_part"), scores.vectorPart());
+      out.writeNumberProperty("exact_matches", scores.exactMatches());
+      SearchResponse.Blend blend = hit.blend();
+      if (blend != null) {
+        out.writeNumberProperty("first_stage", blend.firstStage());
+        numberOrNull(out.writeName("rerank"), blend.rerank());
+        out.writeNumberProperty("first_stage_part", blend.firstStagePart());
+        out.writeNumberProperty("rerank_part", blend.rerankPart());
+      }
       out.writeEndObject();
     }
   }

@@ -3,6 +3,7 @@ package dev.gannet.core.search;
 import static java.util.Objects.requireNonNull;
 
 import dev.gannet.core.access.Principals;
+import dev.gannet.core.concurrent.Futures;
 import dev.gannet.core.concurrent.Pools;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.index.IndexSnapshot;
@@ -11,6 +12,7 @@ import dev.gannet.core.index.Retrieval;
 import dev.gannet.core.index.SearchIndex;
 import dev.gannet.core.model.Embedder;
 import dev.gannet.core.model.EmbedderSource;
+import dev.gannet.core.model.RerankerSource;
 import dev.gannet.core.search.SearchRequest.Mode;
 import dev.gannet.core.tenant.Generation;
 import dev.gannet.core.tenant.Recipe;
@@ -25,18 +27,25 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Answers searches without blocking the caller. The version check and embedding overlap; ranking
- * then runs on the search threads, where the returned future also completes.
+ * then runs on the search threads, and reranking on the model's. Cancelling a search drops the
+ * inference that it waits for.
  */
 public final class SearchService {
   private static final int MOST_PENDING = 2048;
 
   private final VersionCheck versions;
   private final EmbedderSource embedders;
+  private final RerankerSource rerankers;
   private final SearchIndex index;
   private final Executor searchThreads;
   private final Semaphore admission = new Semaphore(MOST_PENDING);
 
-  public SearchService(VersionCheck versions, EmbedderSource embedders, SearchIndex index) {
+  public SearchService(
+      VersionCheck versions,
+      EmbedderSource embedders,
+      RerankerSource rerankers,
+      SearchIndex index) {
+    this.rerankers = rerankers;
     this.versions = versions;
     this.embedders = embedders;
     this.index = index;
@@ -50,10 +59,18 @@ public final class SearchService {
     if (!admission.tryAcquire()) {
       return CompletableFuture.failedFuture(GannetException.overloaded("searches"));
     }
-    return new Search(tenant, reader, request).start().whenComplete((_, _) -> admission.release());
+    Search search = new Search(tenant, reader, request);
+    Futures.pass(search.start().whenComplete((_, _) -> admission.release()), search.result);
+    return search.result;
   }
 
   private record QueryVector(Embedder.Identity model, float[] values) {}
+
+  /**
+   * What the index gave: the candidates for reranking, if any, and the part of the page past them.
+   */
+  private record Found(
+      long version, List<SearchResponse.Hit> candidates, List<SearchResponse.Hit> rest) {}
 
   /**
    * One search's stages. Each field is written before the future that its reader waits on
@@ -63,9 +80,12 @@ public final class SearchService {
     private final String tenant;
     private final Principals reader;
     private final SearchRequest request;
+    private final CompletableFuture<SearchResponse> result = new CompletableFuture<>();
     private final long startedAt = System.nanoTime();
     private long versionCheckNanos;
     private long embedNanos;
+    private long retrieveNanos;
+    private long fetchNanos;
 
     Search(String tenant, Principals reader, SearchRequest request) {
       this.tenant = tenant;
@@ -77,15 +97,17 @@ public final class SearchService {
       CompletableFuture<TenantHead> checked = versions.current(tenant);
       CompletableFuture<QueryVector> early =
           request.needsEmbedding() && versions.embeddedTextLastTime(tenant) ? embed() : null;
-      return checked.thenCompose(
-          head -> {
-            versionCheckNanos = System.nanoTime() - startedAt;
-            if (!request.needsEmbedding() || !head.embedsText()) {
-              return rankAt(head, null);
-            }
-            return (early != null ? early : embed())
-                .thenCompose(embedded -> rankAt(head, embedded));
-          });
+      return checked
+          .thenCompose(
+              head -> {
+                versionCheckNanos = System.nanoTime() - startedAt;
+                if (!request.needsEmbedding() || !head.embedsText()) {
+                  return rankAt(head, null);
+                }
+                return (early != null ? early : embed())
+                    .thenCompose(embedded -> rankAt(head, embedded));
+              })
+          .thenCompose(this::finish);
     }
 
     private CompletableFuture<QueryVector> embed() {
@@ -94,8 +116,8 @@ public final class SearchService {
           .get()
           .thenCompose(
               embedder ->
-                  embedder
-                      .embedQuery(requireNonNull(request.query()))
+                  Futures.ownedBy(
+                          result, embedder.embedQuery(tenant, requireNonNull(request.query())))
                       .thenApply(
                           values -> {
                             embedNanos = System.nanoTime() - from;
@@ -103,10 +125,9 @@ public final class SearchService {
                           }));
     }
 
-    private CompletableFuture<SearchResponse> rankAt(
-        TenantHead head, @Nullable QueryVector embedded) {
+    private CompletableFuture<Found> rankAt(TenantHead head, @Nullable QueryVector embedded) {
       if (head.generation() == null) {
-        return CompletableFuture.completedFuture(response(head, List.of(), 0, 0));
+        return CompletableFuture.completedFuture(new Found(head.version(), List.of(), List.of()));
       }
       return index
           .lease(head)
@@ -119,21 +140,36 @@ public final class SearchService {
               searchThreads);
     }
 
-    private SearchResponse rank(IndexSnapshot snapshot, @Nullable QueryVector embedded) {
+    private Found rank(IndexSnapshot snapshot, @Nullable QueryVector embedded) {
       long from = System.nanoTime();
       Generation generation = snapshot.head().generation();
       if (generation == null) {
-        return response(snapshot.head(), List.of(), 0, 0);
+        return new Found(snapshot.head().version(), List.of(), List.of());
       }
       float[] vector =
           request.mode() == Mode.KEYWORD ? null : vector(generation.recipe(), embedded);
       String text = request.mode() == Mode.VECTOR ? null : request.query();
       Retrieval retrieval = snapshot.retrieve(reader, request.filter(), text, vector);
-      List<Ranking.Ranked> page =
-          Ranking.page(
-              retrieval,
-              request,
-              vector == null ? Mode.KEYWORD : text == null ? Mode.VECTOR : Mode.HYBRID);
+      Mode mode = vector == null ? Mode.KEYWORD : text == null ? Mode.VECTOR : Mode.HYBRID;
+      int candidates = request.rerank();
+      int end = request.offset() + request.k();
+      int restFrom = Math.max(candidates, request.offset());
+      Found found =
+          new Found(
+              snapshot.head().version(),
+              candidates == 0 ? List.of() : hits(retrieval, request.at(0, candidates), mode),
+              end <= candidates
+                  ? List.of()
+                  : hits(
+                      retrieval,
+                      candidates == 0 ? request : request.at(restFrom, end - restFrom),
+                      mode));
+      retrieveNanos = System.nanoTime() - from - fetchNanos;
+      return found;
+    }
+
+    private List<SearchResponse.Hit> hits(Retrieval retrieval, SearchRequest stretch, Mode mode) {
+      List<Ranking.Ranked> page = Ranking.page(retrieval, stretch, mode);
       long rankedAt = System.nanoTime();
       List<SearchResponse.Hit> hits = new ArrayList<>(page.size());
       long[] chunks = new long[page.size()];
@@ -141,7 +177,27 @@ public final class SearchService {
       for (Passage passage : retrieval.passages(chunks)) {
         hits.add(new SearchResponse.Hit(passage, page.get(hits.size()).scores()));
       }
-      return response(snapshot.head(), hits, rankedAt - from, System.nanoTime() - rankedAt);
+      fetchNanos += System.nanoTime() - rankedAt;
+      return hits;
+    }
+
+    private CompletableFuture<SearchResponse> finish(Found found) {
+      if (found.candidates().isEmpty()) {
+        return CompletableFuture.completedFuture(response(found, found.rest(), 0));
+      }
+      long from = System.nanoTime();
+      return rerankers
+          .get()
+          .thenCompose(
+              reranker ->
+                  Futures.ownedBy(
+                      result, Reranking.score(reranker, tenant, request, found.candidates())))
+          .thenApply(
+              logits ->
+                  response(
+                      found,
+                      Reranking.page(request, found.candidates(), logits, found.rest()),
+                      System.nanoTime() - from));
     }
 
     private float @Nullable [] vector(Recipe recipe, @Nullable QueryVector embedded) {
@@ -160,16 +216,16 @@ public final class SearchService {
       return null;
     }
 
-    private SearchResponse response(
-        TenantHead head, List<SearchResponse.Hit> hits, long retrieveNanos, long fetchNanos) {
+    private SearchResponse response(Found found, List<SearchResponse.Hit> hits, long rerankNanos) {
       return new SearchResponse(
-          head.version(),
+          found.version(),
           hits,
           new SearchResponse.Timings(
               versionCheckNanos,
               embedNanos,
               retrieveNanos,
               fetchNanos,
+              rerankNanos,
               System.nanoTime() - startedAt));
     }
   }

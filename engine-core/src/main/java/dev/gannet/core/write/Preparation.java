@@ -84,7 +84,7 @@ final class Preparation {
         vectors.add(
             byModelInput.computeIfAbsent(
                 piece.modelInput(),
-                input -> embedder.embedPassage(input).thenApply(recipe::prepare)));
+                input -> embedder.embedPassage(head.tenant(), input).thenApply(recipe::prepare)));
       }
     }
     return new Prepared(content, chunks, vectors);

@@ -63,7 +63,8 @@ public final class ModelHub {
             + model
             + "`: "
             + reason
-            + ". GANNET_EMBEDDING_MODEL takes a Hugging Face name or a folder.");
+            + ". GANNET_EMBEDDING_MODEL and GANNET_RERANK_MODEL take a Hugging Face name or a"
+            + " folder.");
   }
 
   private final class Repository {

@@ -12,23 +12,32 @@ import java.util.stream.Stream;
  */
 final class OnnxGraph {
   private static final String MICROSOFT = "com.microsoft";
-  private static final int FLOAT = 1;
+  static final int FLOAT = 1;
   private static final int UINT8 = 2;
   private static final int INT8 = 3;
-  private static final int INT32 = 6;
+  static final int INT32 = 6;
   private static final int INT64 = 7;
+  private static final int FLOAT16 = 10;
 
   private final Message graph = new Message().text(2, "encoder");
   private int values;
 
-  /** Declares an input of 32-bit integers, of shape [batch, tokens]. */
-  String tokenInput(String name) {
-    Message shape =
-        new Message()
-            .message(1, new Message().text(2, "batch"))
-            .message(1, new Message().text(2, "tokens"));
-    graph.message(11, valueInfo(name, new Message().integer(1, INT32).message(2, shape)));
+  /** Declares an input with this many axes, each of any size. */
+  String input(String name, int type, int axes) {
+    Message shape = new Message();
+    for (int axis = 0; axis < axes; axis++) {
+      shape.message(1, new Message().text(2, name + axis));
+    }
+    graph.message(11, valueInfo(name, new Message().integer(1, type).message(2, shape)));
     return name;
+  }
+
+  String halves(float[] data, long... shape) {
+    ByteBuffer bytes = ByteBuffer.allocate(data.length * Short.BYTES).order(LITTLE_ENDIAN);
+    for (float value : data) {
+      bytes.putShort(Float.floatToFloat16(value));
+    }
+    return constant(FLOAT16, bytes.array(), shape);
   }
 
   String floats(float[] data, long... shape) {
@@ -49,9 +58,10 @@ final class OnnxGraph {
     return constant(UINT8, new byte[] {(byte) value});
   }
 
-  String index(long value) {
-    return constant(
-        INT64, ByteBuffer.allocate(Long.BYTES).order(LITTLE_ENDIAN).putLong(value).array());
+  String longs(long... data) {
+    ByteBuffer bytes = ByteBuffer.allocate(data.length * Long.BYTES).order(LITTLE_ENDIAN);
+    bytes.asLongBuffer().put(data);
+    return constant(INT64, bytes.array(), data.length);
   }
 
   Node node(String operator, String... inputs) {

@@ -33,7 +33,9 @@ public final class Api {
     Executor bulk = Pools.background("bulk-writes", 16, BACKLOG);
     Executor small = Pools.bounded("writes", 64, BACKLOG);
     Executor quick = Pools.bounded("requests", 16, BACKLOG);
-    endpoints.add(new SearchEndpoint(engine.search(), quick).endpoint());
+    endpoints.add(SearchEndpoint.endpoint(engine.search(), quick));
+    endpoints.add(EmbeddingsEndpoint.endpoint(engine.models(), quick));
+    endpoints.addAll(RerankEndpoint.endpoints(engine.models(), quick));
     endpoints.addAll(new DocumentEndpoints(engine).endpoints(bulk, small, quick));
     endpoints.addAll(new TenantEndpoints(engine.tenants()).endpoints(quick));
     try (InputStream in = requireNonNull(Api.class.getResourceAsStream("openapi.json"))) {

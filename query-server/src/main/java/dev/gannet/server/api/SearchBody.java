@@ -72,6 +72,7 @@ final class SearchBody {
       case "fields" ->
           fields = Set.copyOf(in.array(Limits.SEARCH_DEPTH, () -> in.choice(Field.class)));
       case "explain" -> explain = in.bool();
+      case "rerank" -> readRerank(in);
       case "tenant" -> tenant = in.string();
       case "as" -> readUser(in);
       default -> {
@@ -79,6 +80,14 @@ final class SearchBody {
           throw GannetException.invalid(name, "is not available in this release; leave it out.");
         }
       }
+    }
+  }
+
+  private void readRerank(JsonInput in) {
+    request.rerank(in.isObject() || in.bool());
+    if (in.isObject()) {
+      in.object(
+          List.of("candidates"), _ -> request.rerank(in.integer(1, Limits.RERANK_CANDIDATES)));
     }
   }
 

@@ -15,6 +15,8 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 
@@ -48,21 +50,32 @@ final class Dispatcher {
               return body.read()
                   .compose(
                       bytes ->
-                          Future.fromCompletionStage(
-                              endpoint
-                                  .handler()
-                                  .handle(new Call(caller, context.pathParams(), query, bytes)),
-                              vertx.getOrCreateContext()));
+                          handle(
+                              endpoint,
+                              new Call(caller, context.pathParams(), query, bytes),
+                              request));
             })
         .onComplete(
             outcome -> {
               body.release();
+              if (outcome.cause() instanceof CancellationException && request.response().closed()) {
+                return;
+              }
               (outcome.succeeded() ? outcome.result() : Reply.error(outcome.cause()))
                   .send(request.response());
               if (!request.isEnded()) {
                 discardBody(request);
               }
             });
+  }
+
+  /** A reader's call changes nothing, so it is dropped if its client leaves. A write goes on. */
+  private Future<Reply> handle(Endpoint endpoint, Call call, HttpServerRequest request) {
+    CompletableFuture<Reply> reply = endpoint.handler().handle(call);
+    if (endpoint.role() == Role.READER && !reply.isDone() && !request.response().closed()) {
+      request.response().closeHandler(_ -> reply.cancel(false));
+    }
+    return Future.fromCompletionStage(reply, vertx.getOrCreateContext());
   }
 
   /** Reads on, since closing would reset the connection before the client saw the answer. */

@@ -1,6 +1,8 @@
 package dev.gannet.server.http;
 
+import dev.gannet.core.Limits;
 import dev.gannet.core.access.Role;
+import dev.gannet.core.concurrent.Futures;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -21,6 +23,9 @@ public record Endpoint(
     Set<String> parameters,
     Handler handler) {
 
+  /** A longer body would hold up the event loop while it is parsed. */
+  private static final int LONGEST_INLINE_BODY = 64 << 10;
+
   /** Answers a call. */
   @FunctionalInterface
   public interface Handler {
@@ -30,5 +35,19 @@ public record Endpoint(
   /** A handler that runs blocking code on {@code threads}. */
   public static Handler blocking(Executor threads, Function<Call, Reply> handler) {
     return call -> CompletableFuture.supplyAsync(() -> handler.apply(call), threads);
+  }
+
+  /** A POST that only reads. If its body is long, the handler starts on {@code parsers}. */
+  public static Endpoint query(String path, Executor parsers, Handler handler) {
+    return new Endpoint(
+        "POST",
+        path,
+        Role.READER,
+        Limits.SEARCH_BODY_BYTES,
+        Set.of(),
+        call ->
+            call.body().length() <= LONGEST_INLINE_BODY
+                ? handler.handle(call)
+                : Futures.then(CompletableFuture.completedFuture(call), handler::handle, parsers));
   }
 }

@@ -21,21 +21,12 @@ public final class Schema {
   /** The last migration. */
   static final int VERSION = 1;
 
-  private static final String MARKER = "installation";
+  static final String MARKER = "installation";
 
   private Schema() {}
 
   public static void migrate(Database database, Supplier<PgConnectOptions> address) {
-    int found = version(database);
-    if (found > VERSION) {
-      throw new GannetException(
-          ErrorCode.FORMAT_TOO_NEW,
-          "The catalog has schema "
-              + found
-              + " and this Gannet knows "
-              + VERSION
-              + "; upgrade Gannet.");
-    }
+    int found = knownVersion(database);
     // Loading Flyway would double the time that a command takes to start.
     if (found == VERSION) {
       return;
@@ -63,6 +54,21 @@ public final class Schema {
     }
   }
 
+  /** 0 if the catalog has no tables. Throws if a later release has migrated it. */
+  static int knownVersion(Database database) {
+    int found = version(database);
+    if (found > VERSION) {
+      throw new GannetException(
+          ErrorCode.FORMAT_TOO_NEW,
+          "The catalog has schema "
+              + found
+              + " and this Gannet knows "
+              + VERSION
+              + "; upgrade Gannet.");
+    }
+    return found;
+  }
+
   private static int version(Database database) {
     return database.snapshot(
         session ->
@@ -87,18 +93,22 @@ public final class Schema {
               Files.writeString(objects.draft(MARKER), id);
               objects.put(MARKER);
             } else if (!marker.equals(Optional.of(id))) {
-              throw new GannetException(
-                  ErrorCode.INVALID_SETTING,
-                  "The object store "
-                      + objects
-                      + " does not belong to this catalog. Set GANNET_OBJECT_STORE and"
-                      + " GANNET_DATABASE_URL to a pair that were used together.");
+              throw foreignStore(objects);
             }
           } catch (IOException e) {
             throw GannetException.storage("use the object store " + objects, e);
           }
           return session.query("update installation set marked = true where not marked");
         });
+  }
+
+  static GannetException foreignStore(Object store) {
+    return new GannetException(
+        ErrorCode.INVALID_SETTING,
+        "The object store "
+            + store
+            + " does not belong to this catalog. Set GANNET_OBJECT_STORE and GANNET_DATABASE_URL to"
+            + " a pair that were used together.");
   }
 
   private static Optional<String> readMarker(ObjectStore objects) throws IOException {

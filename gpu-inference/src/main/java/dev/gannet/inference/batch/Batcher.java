@@ -1,0 +1,189 @@
+package dev.gannet.inference.batch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.gannet.core.concurrent.Pools;
+import dev.gannet.core.error.ErrorCode;
+import dev.gannet.core.error.GannetException;
+import dev.gannet.inference.batch.Request.Input;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/**
+ * Runs the models of one device for all requests.
+ *
+ * <p>A request is admitted to its {@link Lane}, tokenized while earlier batches run, and queued as
+ * single inputs. A free worker takes whatever fits in a batch at that moment: batches form because
+ * workers are busy, never on a timer, so a lone request starts at once. The design follows
+ * text-embeddings-inference, with turns for tenants added.
+ *
+ * <p>A GPU has one worker for all lanes. Elsewhere background lanes have workers of their own, at a
+ * low priority, so that a query does not even wait for the passage under way.
+ */
+public final class Batcher implements AutoCloseable {
+  /** Tokenizing this little is quicker than waking another thread to do it. */
+  private static final int MOST_INLINE_TOKENS = 64;
+
+  private static final int BATCHES_BEFORE_A_LOWER_LANE = 16;
+
+  private final Map<Lane, Admission> admissions = new EnumMap<>(Lane.class);
+  private final Crew urgent;
+  private final Crew background;
+  private final boolean gpu;
+  private final LongAdder batches = new LongAdder();
+  private final LongAdder inputs = new LongAdder();
+  private final LongAdder splits = new LongAdder();
+  private volatile boolean closed;
+
+  /** What has run so far, and how many batches had to be tried again in halves. */
+  public record Counts(long batches, long inputs, long splits) {}
+
+  /** A queue, and the threads on either side of it. Admission bounds the helpers' backlog. */
+  private record Crew(BatchQueue queue, ExecutorService helpers, ExecutorService workers) {}
+
+  /** {@code batchTokens} is the size of a full batch, from which the queues' sizes follow. */
+  public Batcher(int workers, int batchTokens, boolean gpu) {
+    this.gpu = gpu;
+    for (Lane lane : Lane.values()) {
+      admissions.put(
+          lane,
+          new Admission(
+              (long) workers * batchTokens * lane.batchesPerWorker(), lane == Lane.INGESTION));
+    }
+    int cores = Runtime.getRuntime().availableProcessors();
+    long patience = (long) BATCHES_BEFORE_A_LOWER_LANE * batchTokens;
+    urgent =
+        new Crew(
+            new BatchQueue(patience),
+            Pools.bounded("tokenizer", cores, Integer.MAX_VALUE),
+            Pools.bounded("inference", workers, workers));
+    background =
+        new Crew(
+            gpu ? urgent.queue() : new BatchQueue(patience),
+            Pools.background("bulk-tokenizer", cores, Integer.MAX_VALUE),
+            Pools.background("bulk-inference", workers, workers));
+    for (Crew crew : gpu ? List.of(urgent) : List.of(urgent, background)) {
+      IntStream.range(0, workers)
+          .forEach(worker -> crew.workers().execute(() -> work(crew, worker)));
+    }
+  }
+
+  /** A guess at the tokens that a model with this limit reads of a text. */
+  public static int estimate(String text, int limit) {
+    return Math.min(limit, text.length() / 4) + 4;
+  }
+
+  /**
+   * Queues a request of about this many tokens. If the lane is full, ingestion waits for room and
+   * all others are refused. Cancelling the future drops the inputs that have not started.
+   */
+  public <I, R> CompletableFuture<R> submit(
+      String tenant, Lane lane, long tokens, Supplier<Work<I, R>> tokenize) {
+    Admission admission = requireNonNull(admissions.get(lane));
+    if (lane == Lane.INGESTION) {
+      admission.enter(tenant, tokens);
+    } else if (!admission.tryEnter(tenant, tokens)) {
+      return CompletableFuture.failedFuture(GannetException.overloaded("texts for the model"));
+    }
+    CompletableFuture<R> result = new CompletableFuture<>();
+    var _ = result.whenComplete((_, _) -> admission.leave(tenant, tokens));
+    Crew crew = lane.isBackground() ? background : urgent;
+    Runnable enqueue =
+        () -> {
+          try {
+            if (!result.isDone()
+                && !crew.queue().add(tenant, lane, Request.inputs(tokenize.get(), result))) {
+              throw shuttingDown();
+            }
+          } catch (RuntimeException | Error e) {
+            result.completeExceptionally(e);
+          }
+        };
+    if (tokens <= MOST_INLINE_TOKENS && !lane.isBackground()) {
+      enqueue.run();
+    } else {
+      crew.helpers().execute(enqueue);
+    }
+    return result;
+  }
+
+  public Counts counts() {
+    return new Counts(batches.sum(), inputs.sum(), splits.sum());
+  }
+
+  private void work(Crew crew, int worker) {
+    for (List<Input<?>> batch = crew.queue().take();
+        !batch.isEmpty();
+        batch = crew.queue().take()) {
+      run(worker, batch.getFirst().model(), batch);
+    }
+  }
+
+  private <I> void run(int worker, BatchModel<I> model, List<Input<?>> batch) {
+    try {
+      if (closed) {
+        throw shuttingDown();
+      }
+      List<I> values = new ArrayList<>(batch.size());
+      for (Input<?> input : batch) {
+        @SuppressWarnings("unchecked") // A batch's inputs are all of one model.
+        I value = (I) input.value();
+        values.add(value);
+      }
+      float[][] rows = model.run(worker, values);
+      batches.increment();
+      inputs.add(batch.size());
+      deliver(batch, rows);
+    } catch (RetryInHalves e) {
+      if (batch.size() == 1) {
+        batch.getFirst().fail(e.whenAlone());
+      } else {
+        splits.increment();
+        run(worker, model, batch.subList(0, batch.size() / 2));
+        run(worker, model, batch.subList(batch.size() / 2, batch.size()));
+      }
+    } catch (RuntimeException | Error e) {
+      batch.forEach(input -> input.fail(e));
+    }
+  }
+
+  /** Waking many callers takes as long as a GPU's batch, so its worker leaves that to helpers. */
+  private void deliver(List<Input<?>> batch, float[][] rows) {
+    int share = gpu ? 16 : batch.size();
+    for (int first = 0; first < batch.size(); first += share) {
+      int from = first;
+      Runnable wake =
+          () -> {
+            for (int i = from; i < Math.min(from + share, batch.size()); i++) {
+              batch.get(i).succeed(rows[i]);
+            }
+          };
+      if (gpu && batch.size() > 1) {
+        urgent.helpers().execute(wake);
+      } else {
+        wake.run();
+      }
+    }
+  }
+
+  public static GannetException shuttingDown() {
+    return new GannetException(ErrorCode.MODEL_UNAVAILABLE, "Gannet is shutting down.");
+  }
+
+  /** Fails what waits, and returns once no model is running. The helpers end when idle. */
+  @Override
+  public void close() {
+    closed = true;
+    for (Crew crew : List.of(urgent, background)) {
+      crew.queue().close();
+      crew.workers().close();
+    }
+  }
+}
