@@ -66,10 +66,7 @@ public final class NativeIndex implements SearchIndex, AutoCloseable {
         new Compactor(catalog, store, new EdgeBudget(edgeBytes), shared.cores()::searchedLately);
     var _ =
         janitor.scheduleWithFixedDelay(
-            () -> tenants.values().forEach(compactor::consider),
-            TEND_EVERY_MILLIS,
-            TEND_EVERY_MILLIS,
-            TimeUnit.MILLISECONDS);
+            compactor::tend, TEND_EVERY_MILLIS, TEND_EVERY_MILLIS, TimeUnit.MILLISECONDS);
     var _ =
         janitor.scheduleWithFixedDelay(
             store::collectGarbage,

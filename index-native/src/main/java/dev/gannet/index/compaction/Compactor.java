@@ -1,73 +1,35 @@
 package dev.gannet.index.compaction;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
+import static java.util.Objects.requireNonNull;
+
 import dev.gannet.core.catalog.SegmentCatalog;
 import dev.gannet.core.concurrent.Futures;
-import dev.gannet.core.concurrent.Pools;
-import dev.gannet.core.error.GannetException;
-import dev.gannet.index.format.BuildControl;
 import dev.gannet.index.segment.EdgeBudget;
-import dev.gannet.index.segment.Segment;
 import dev.gannet.index.segment.SegmentStore;
 import dev.gannet.index.snapshot.SegmentView;
 import dev.gannet.index.snapshot.Snapshot;
 import dev.gannet.index.snapshot.TenantIndex;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
 import java.util.function.BooleanSupplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * Merges segments in the background, and then derives their edge layout.
+ * Decides when a tenant's segments are merged, and when they get their edge layout.
  *
- * <p>A merge copies the live documents of one snapshot, and records that snapshot's version. Later
- * log entries still apply to the result, so it needs no lock and cannot undo a revocation. Long
- * jobs have a thread of their own, or small segments would pile up behind one. All but tiny merges
- * yield to searches; those save them more than they cost.
+ * <p>A tenant is planned when its snapshot changes and when one of its jobs ends. Only one that
+ * waits for something else, such as a pause in its writes, is also looked at as time passes. This
+ * object's lock guards its own state and that of {@link Merges} and {@link EdgeDerivations}.
  */
 public final class Compactor implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
-  private static final int LARGE_MERGE_CHUNKS = 10_000;
-  private static final int TINY_MERGE_CHUNKS = 2000;
-
-  /** During a load that nobody searches, this many segments may wait for one merge at its end. */
-  private static final int MOST_DEFERRED = 256;
-
-  private static final int SMALLEST_DEFERRED_CHUNKS = 500;
-
-  private final SegmentCatalog catalog;
-  private final SegmentStore store;
-  private final EdgeBudget edgeBudget;
   private final BooleanSupplier searchedLately;
+  private final Jobs jobs = new Jobs(this::afterJob);
+  private final Merges merges;
+  private final EdgeDerivations edges;
 
-  // Each segment is in one job of each kind at most, which bounds these queues.
-  private final ExecutorService tinyJobs = Pools.bounded("tiny-merges", 1, Integer.MAX_VALUE);
-  private final ExecutorService shortJobs = Pools.background("small-merges", 1, Integer.MAX_VALUE);
-  private final ExecutorService longJobs = Pools.background("large-merges", 1, Integer.MAX_VALUE);
-  private final Map<String, CompletableFuture<?>> merges = new ConcurrentHashMap<>();
-  private final Set<String> derivations = new HashSet<>();
-
-  /** One long merge at a time is planned for a tenant: the next is then wider, and skips tiers. */
-  private final Map<TenantIndex, CompletableFuture<?>> longMerges = new HashMap<>();
-
-  /** After a failure such as a full disk, a tenant waits rather than fail again on every write. */
-  private final Cache<TenantIndex, Boolean> failedLately =
-      Caffeine.newBuilder().expireAfterWrite(Duration.ofMinutes(1)).build();
-
-  private volatile boolean closed;
+  /** For each tenant with work left that no event would start: whether to plan it again now. */
+  private final Map<TenantIndex, BooleanSupplier> waiting = new HashMap<>();
 
   public Compactor(
       SegmentCatalog catalog,
@@ -75,9 +37,8 @@ public final class Compactor implements AutoCloseable {
       EdgeBudget edgeBudget,
       BooleanSupplier searchedLately) {
     this.searchedLately = searchedLately;
-    this.catalog = catalog;
-    this.store = store;
-    this.edgeBudget = edgeBudget;
+    this.merges = new Merges(catalog, store, jobs);
+    this.edges = new EdgeDerivations(edgeBudget, jobs, merges::includes);
   }
 
   /** Starts the work that is due. Never blocks. */
@@ -85,12 +46,20 @@ public final class Compactor implements AutoCloseable {
     plan(tenant, tenant.isQuiet());
   }
 
+  /** Considers the tenants that were waiting for time to pass or for memory. Never blocks. */
+  public synchronized void tend() {
+    waiting.keySet().stream()
+        .filter(tenant -> requireNonNull(waiting.get(tenant)).getAsBoolean())
+        .toList()
+        .forEach(this::consider);
+  }
+
   /** Blocks until the tenant's merges, and those that they lead to, have finished. */
   public void settle(TenantIndex tenant) {
     Futures.await(tenant.refresh());
-    for (List<CompletableFuture<?>> running = running(tenant);
+    for (List<CompletableFuture<?>> running = startAll(tenant);
         !running.isEmpty();
-        running = running(tenant)) {
+        running = startAll(tenant)) {
       running.forEach(CompletableFuture::join);
     }
   }
@@ -101,11 +70,9 @@ public final class Compactor implements AutoCloseable {
     while (merge == null) {
       settle(tenant);
       synchronized (this) {
-        Snapshot snapshot = tenant.leaseCurrent();
-        if (idle(snapshot).size() == snapshot.views().size()) {
-          merge = startMerge(tenant, snapshot, snapshot.views());
-        } else {
-          snapshot.close();
+        try (Snapshot snapshot = tenant.leaseCurrent()) {
+          merge =
+              merges.isRunning(tenant) ? null : merges.start(tenant, snapshot, snapshot.views());
         }
       }
     }
@@ -115,157 +82,59 @@ public final class Compactor implements AutoCloseable {
   /** Whether segments are piling up while merges run. */
   public synchronized boolean isBehind(TenantIndex tenant) {
     try (Snapshot snapshot = tenant.leaseCurrent()) {
-      return idle(snapshot).size() < snapshot.views().size()
-          && snapshot.views().size() > 2 * MergePolicy.FAN_IN;
+      return merges.isRunning(tenant) && snapshot.views().size() > 2 * MergePolicy.FAN_IN;
     }
   }
 
   /** Whether work is under way, or would start if writes paused. */
   public synchronized boolean isBusy(TenantIndex tenant) {
     try (Snapshot snapshot = tenant.leaseCurrent()) {
-      return longMerges.containsKey(tenant)
+      return merges.isRunning(tenant)
           || !MergePolicy.choose(snapshot.views(), Compactor::size, true).isEmpty()
-          || snapshot.views().stream()
-              .map(SegmentView::segment)
-              .anyMatch(
-                  segment ->
-                      merges.containsKey(segment.name())
-                          || derivations.contains(segment.name())
-                          || segment.wantsEdges(edgeBudget));
+          || edges.arePending(snapshot.views());
     }
+  }
+
+  private synchronized List<CompletableFuture<?>> startAll(TenantIndex tenant) {
+    plan(tenant, true);
+    return merges.of(tenant);
+  }
+
+  private synchronized void afterJob(TenantIndex tenant, Runnable forget) {
+    forget.run();
+    consider(tenant);
   }
 
   private synchronized void plan(TenantIndex tenant, boolean quiet) {
-    while (!closed && failedLately.getIfPresent(tenant) == null) {
-      Snapshot snapshot = tenant.leaseCurrent();
-      List<SegmentView> idle = idle(snapshot);
-      boolean merging = idle.size() < snapshot.views().size();
-      if (!quiet && !searchedLately.getAsBoolean() && idle.size() < MOST_DEFERRED) {
-        idle =
-            idle.stream().filter(view -> view.liveChunkCount() < SMALLEST_DEFERRED_CHUNKS).toList();
-      }
-      List<SegmentView> chosen = MergePolicy.choose(idle, Compactor::size, quiet && !merging);
-      if (!chosen.isEmpty() && !(isLarge(chosen) && longMerges.containsKey(tenant))) {
-        var _ = startMerge(tenant, snapshot, chosen);
-        continue;
-      }
-      try (snapshot) {
-        if (!longMerges.containsKey(tenant)) {
-          idle.forEach(view -> considerEdges(tenant, view.segment()));
-        }
-        return;
-      }
-    }
-  }
-
-  private synchronized List<CompletableFuture<?>> running(TenantIndex tenant) {
-    plan(tenant, true);
-    try (Snapshot snapshot = tenant.leaseCurrent()) {
-      List<CompletableFuture<?>> running = new ArrayList<>();
-      Merge.names(snapshot.views())
-          .forEach(name -> Optional.ofNullable(merges.get(name)).ifPresent(running::add));
-      Optional.ofNullable(longMerges.get(tenant)).ifPresent(running::add);
-      return running;
-    }
-  }
-
-  private List<SegmentView> idle(Snapshot snapshot) {
-    return snapshot.views().stream()
-        .filter(view -> !merges.containsKey(view.segment().name()))
-        .toList();
-  }
-
-  /** Takes over the lease on the snapshot. */
-  private CompletableFuture<?> startMerge(
-      TenantIndex tenant, Snapshot snapshot, List<SegmentView> views) {
-    boolean large = isLarge(views);
-    Runnable work =
-        () -> {
-          try (snapshot) {
-            BuildControl control =
-                large ? BuildControl.onAllCores(() -> closed) : new BuildControl(1, () -> closed);
-            control.checkpoint();
-            new Merge(snapshot.head(), views).run(catalog, store, control);
-          }
-          Futures.await(tenant.refresh());
-          store.collectGarbage();
-        };
-    CompletableFuture<?> merge =
-        start(
-            tenant,
-            large ? longJobs : liveChunks(views) < TINY_MERGE_CHUNKS ? tinyJobs : shortJobs,
-            work,
-            () -> {
-              Merge.names(views).forEach(merges::remove);
-              if (large) {
-                longMerges.remove(tenant);
-              }
-            });
-    Merge.names(views).forEach(name -> merges.put(name, merge));
-    if (large) {
-      longMerges.put(tenant, merge);
-    }
-    return merge;
-  }
-
-  private void considerEdges(TenantIndex tenant, Segment segment) {
-    String name = segment.name();
-    if (!segment.wantsEdges(edgeBudget) || !derivations.add(name)) {
+    if (!jobs.accepts(tenant)) {
+      waiting.put(tenant, () -> jobs.accepts(tenant));
       return;
     }
-    segment.retain();
-    Runnable work =
-        () -> {
-          try {
-            segment.deriveEdges(
-                edgeBudget,
-                BuildControl.onAllCores(
-                    () -> closed || merges.containsKey(name) || segment.hasOneHolder()));
-          } finally {
-            segment.release();
-          }
-        };
-    var _ = start(tenant, longJobs, work, () -> derivations.remove(name));
-  }
-
-  private CompletableFuture<?> start(
-      TenantIndex tenant, Executor thread, Runnable work, Runnable forget) {
-    return CompletableFuture.runAsync(
-        () -> {
-          try {
-
-            work.run();
-          } catch (CancellationException _) {
-            // Shutting down, or the segment is on its way out.
-          } catch (RuntimeException | OutOfMemoryError e) {
-            report(tenant, e);
-          } finally {
-            synchronized (this) {
-              forget.run();
-              consider(tenant);
-            }
-          }
-        },
-        thread);
-  }
-
-  private void report(TenantIndex tenant, Throwable failure) {
-    failedLately.put(tenant, true);
-    if (!closed) {
-      LOG.warn(
-          "Compaction of tenant {} will be tried again later: {}",
-          tenant.name(),
-          failure.getMessage(),
-          failure instanceof GannetException ? null : failure);
+    try (Snapshot snapshot = tenant.leaseCurrent()) {
+      List<SegmentView> ripe = startMerges(tenant, snapshot, quiet);
+      if (!merges.isRunningLong(tenant)) {
+        edges.start(tenant, ripe);
+      }
+      waiting.compute(tenant, (_, _) -> quiet ? edges.whenAffordable(ripe) : () -> true);
     }
   }
 
-  private static boolean isLarge(List<SegmentView> views) {
-    return liveChunks(views) >= LARGE_MERGE_CHUNKS;
-  }
-
-  private static long liveChunks(List<SegmentView> views) {
-    return views.stream().mapToLong(SegmentView::liveChunkCount).sum();
+  /** Returns the segments that are neither being merged nor kept for a later merge. */
+  private List<SegmentView> startMerges(TenantIndex tenant, Snapshot snapshot, boolean quiet) {
+    while (true) {
+      List<SegmentView> idle =
+          snapshot.views().stream().filter(view -> !merges.includes(view.segment())).toList();
+      List<SegmentView> ripe =
+          quiet || searchedLately.getAsBoolean()
+              ? idle
+              : MergePolicy.undeferred(idle, Compactor::size);
+      List<SegmentView> chosen =
+          MergePolicy.choose(ripe, Compactor::size, quiet && !merges.isRunning(tenant));
+      if (chosen.isEmpty() || !merges.hasRoomFor(tenant, chosen)) {
+        return ripe;
+      }
+      var _ = merges.start(tenant, snapshot, chosen);
+    }
   }
 
   private static MergePolicy.Size size(SegmentView view) {
@@ -280,10 +149,8 @@ public final class Compactor implements AutoCloseable {
   @Override
   public void close() {
     synchronized (this) {
-      closed = true;
+      jobs.refuseMore();
     }
-    tinyJobs.close();
-    shortJobs.close();
-    longJobs.close();
+    jobs.close();
   }
 }

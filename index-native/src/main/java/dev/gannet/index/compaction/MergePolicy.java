@@ -27,6 +27,11 @@ final class MergePolicy {
   /** Fewer deletions or attribute changes than this never cause a rewrite. */
   private static final int LEAST_GARBAGE = 1000;
 
+  /** During a load that nobody searches, this many segments may wait for one merge at its end. */
+  private static final int MOST_DEFERRED = 256;
+
+  private static final int SMALLEST_DEFERRED = 500;
+
   /**
    * A segment's size in chunks.
    *
@@ -75,6 +80,15 @@ final class MergePolicy {
       }
     }
     return segments.stream().filter(segment -> isWasteful(sizeOf.apply(segment))).limit(1).toList();
+  }
+
+  /** The segments that are worth merging even while a load goes on that nobody searches. */
+  static <T> List<T> undeferred(List<T> segments, Function<T, Size> sizeOf) {
+    return segments.size() >= MOST_DEFERRED
+        ? segments
+        : segments.stream()
+            .filter(segment -> sizeOf.apply(segment).live() < SMALLEST_DEFERRED)
+            .toList();
   }
 
   /** The smallest segments, up to the last that does not dwarf all before it. */
