@@ -37,6 +37,8 @@ def sentence_transformers(device: str, embedder: str, reranker: str) -> Engine:
     import torch
     from sentence_transformers import CrossEncoder, SentenceTransformer
 
+    # cuDNN's attention compiles a plan for each new length, which costs more than it saves.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     precision = {"dtype": torch.float16 if device == "cuda" else torch.float32}
     encoder = SentenceTransformer(embedder, device=device, model_kwargs=precision)
     scorer = CrossEncoder(

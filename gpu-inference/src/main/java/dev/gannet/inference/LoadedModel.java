@@ -4,6 +4,7 @@ import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.inference.batch.BatchModel;
 import dev.gannet.inference.batch.Batching;
+import dev.gannet.inference.batch.RetryInHalves;
 import dev.gannet.inference.device.Placement;
 import dev.gannet.inference.device.Target;
 import dev.gannet.inference.model.Encoder;
@@ -70,21 +71,18 @@ final class LoadedModel implements BatchModel<Tokens>, AutoCloseable {
 
   @Override
   public float[][] run(int worker, List<Tokens> batch) {
-    return copies.get(worker % copies.size()).encode(batch);
-  }
-
-  /** Returns the length of a row, which must hold only finite numbers. */
-  double norm(float[] row) {
-    double squares = 0;
-    for (float value : row) {
-      squares += (double) value * value;
+    float[][] rows = copies.get(worker % copies.size()).encode(batch);
+    for (float[] row : rows) {
+      for (float value : row) {
+        if (!Float.isFinite(value)) {
+          throw new RetryInHalves(
+              new GannetException(
+                  ErrorCode.MODEL_UNAVAILABLE,
+                  "The model `" + name + "` overflowed. Set GANNET_INFERENCE_PRECISION to full."));
+        }
+      }
     }
-    if (!Double.isFinite(squares)) {
-      throw new GannetException(
-          ErrorCode.MODEL_UNAVAILABLE,
-          "The model `" + name + "` overflowed. Set GANNET_INFERENCE_PRECISION to full.");
-    }
-    return Math.sqrt(squares);
+    return rows;
   }
 
   @Override

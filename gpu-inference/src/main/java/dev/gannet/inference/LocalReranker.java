@@ -4,12 +4,12 @@ import dev.gannet.core.model.Reranker;
 import dev.gannet.inference.batch.Batcher;
 import dev.gannet.inference.batch.Lane;
 import dev.gannet.inference.batch.Work;
-import dev.gannet.inference.model.ModelTokenizer;
 import dev.gannet.inference.model.Tokens;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Scores with a cross-encoder that runs in this process. The query gets at most half of the model's
@@ -41,38 +41,56 @@ final class LocalReranker implements Reranker {
     for (String passage : passages) {
       tokens += ofQuery + Batcher.estimate(passage, passageTokens);
     }
+    Question question = new Question(query);
     return batcher.submit(
-        tenant, Lane.RERANK, tokens, () -> tokenize(query, passages, passageTokens));
+        tenant,
+        Lane.RERANK,
+        new Work<>(
+            model,
+            passages.size(),
+            tokens,
+            passage ->
+                windows(
+                    question.ids(), model.tokenizer().ids(passages.get(passage), passageTokens)),
+            this::bestWindows));
   }
 
-  private Work<Tokens, float[]> tokenize(String query, List<String> passages, int passageTokens) {
-    ModelTokenizer tokenizer = model.tokenizer();
-    int[] question = tokenizer.ids(query, room / 2);
+  private List<Tokens> windows(int[] question, int[] passage) {
     int window = room - question.length;
     List<Tokens> inputs = new ArrayList<>();
-    int[] ends = new int[passages.size()];
-    for (int passage = 0; passage < ends.length; passage++) {
-      int[] ids = tokenizer.ids(passages.get(passage), passageTokens);
-      for (int from = 0, to = -1; to < ids.length; from = to - window / OVERLAP_DIVISOR) {
-        to = Math.min(ids.length, from + window);
-        inputs.add(tokenizer.pair(question, Arrays.copyOfRange(ids, from, to)));
-      }
-      ends[passage] = inputs.size();
+    for (int from = 0, to = -1; to < passage.length; from = to - window / OVERLAP_DIVISOR) {
+      to = Math.min(passage.length, from + window);
+      inputs.add(model.tokenizer().pair(question, Arrays.copyOfRange(passage, from, to)));
     }
-    return new Work<>(model, inputs, rows -> bestWindows(rows, ends));
+    return inputs;
   }
 
-  private float[] bestWindows(float[][] rows, int[] ends) {
-    float[] scores = new float[ends.length];
+  private float[] bestWindows(List<Work.Result<Tokens>> passages) {
+    float[] scores = new float[passages.size()];
     Arrays.fill(scores, Float.NEGATIVE_INFINITY);
-    for (int passage = 0, row = 0; passage < ends.length; passage++) {
-      for (; row < ends[passage]; row++) {
-        float[] logits = rows[row];
-        model.norm(logits);
+    for (int passage = 0; passage < scores.length; passage++) {
+      for (float[] logits : passages.get(passage).rows()) {
         scores[passage] =
             Math.max(scores[passage], logits.length == 1 ? logits[0] : logits[1] - logits[0]);
       }
     }
     return scores;
+  }
+
+  /** A query, tokenized once by whichever thread needs it first. */
+  private final class Question {
+    private final String text;
+    private int @Nullable [] ids;
+
+    Question(String text) {
+      this.text = text;
+    }
+
+    synchronized int[] ids() {
+      if (ids == null) {
+        ids = model.tokenizer().ids(text, room / 2);
+      }
+      return ids;
+    }
   }
 }

@@ -45,8 +45,11 @@ final class LocalTextModel implements TextModel<Tokens> {
 
   @Override
   public float[] vector(float[] row) {
-    double norm = model.norm(row);
-    float scale = model.card().normalized() && norm > 0 ? (float) (1 / norm) : 1;
+    double squares = 0;
+    for (float value : row) {
+      squares += (double) value * value;
+    }
+    float scale = model.card().normalized() && squares > 0 ? (float) (1 / Math.sqrt(squares)) : 1;
     for (int i = 0; i < row.length; i++) {
       row[i] *= scale;
     }

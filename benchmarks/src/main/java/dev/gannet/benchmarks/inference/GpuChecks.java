@@ -25,9 +25,12 @@ final class GpuChecks {
   private static final double TIE = 0.05;
 
   /** Room for a few passages, and far from enough for a full batch. */
-  private static final long LEFT_FREE = 96 << 20;
+  private static final long LEFT_FREE = 512 << 20;
 
-  private static final int FLOOD = 2048;
+  /** Likewise for ONNX Runtime, which takes its buffers as it loads. */
+  static final int MODEL_MEGABYTES = 160;
+
+  private static final int FLOOD = 4096;
 
   private final Map<Work, List<float[]>> references = new EnumMap<>(Work.class);
   private final Report report;
@@ -47,7 +50,7 @@ final class GpuChecks {
 
   void verdict(String engine, boolean passed, String what) {
     failed |= !passed;
-    report.note("%s %s: %s", passed ? "PASS" : "FAIL", engine, what);
+    report.announce((passed ? "PASS " : "FAIL ") + engine + ": " + what);
   }
 
   /** Starts the real command with every GPU hidden from it. */
@@ -94,7 +97,7 @@ final class GpuChecks {
         String.format(
             Locale.ROOT,
             "with %s, %d batches were split and all %d texts answered (least cosine %.6f)",
-            filler == null ? "no GPU memory taken" : (LEFT_FREE >> 20) + " MiB left free",
+            filler == null ? "no GPU memory taken" : "too little GPU memory for a full batch",
             splits,
             vectors.size(),
             cosine));

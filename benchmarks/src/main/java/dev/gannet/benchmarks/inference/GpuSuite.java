@@ -13,6 +13,7 @@ import dev.gannet.inference.device.Placement;
 import dev.gannet.runtime.Setting;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -81,7 +82,11 @@ public final class GpuSuite implements Callable<Integer> {
         Placement placement = engine.inference().placement();
         checks.verdict(name, placement.isGpu() != onCpu, placement.explanation());
         checks.refusesWithoutGpu(name, settings(library), workspace);
-        checks.survivesFullMemory(engine, onCpu || peers.isEmpty() ? null : peers.getFirst());
+        Map<Setting, String> cramped = new HashMap<>(settings(library));
+        cramped.put(Setting.GPU_MEMORY_MB, Integer.toString(GpuChecks.MODEL_MEGABYTES));
+        try (InProcess small = new InProcess(name, cramped, texts, terminal)) {
+          checks.survivesFullMemory(small, onCpu || peers.isEmpty() ? null : peers.getFirst());
+        }
         checks.agreesWithTheCpu(engine);
         ours.add(engine);
       }

@@ -63,8 +63,13 @@ public final class Report {
   }
 
   public void missing(String engine, String reason) {
-    notes.add("Missing: " + engine + " (" + reason + ")");
-    terminal.note(notes.getLast());
+    announce("Missing: " + engine + " (" + reason + ")");
+  }
+
+  /** A note that is also shown at once. */
+  public void announce(String note) {
+    notes.add(note);
+    terminal.note(note);
   }
 
   @FormatMethod

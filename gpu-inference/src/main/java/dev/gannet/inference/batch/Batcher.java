@@ -11,9 +11,9 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -31,6 +31,10 @@ public final class Batcher implements AutoCloseable {
   /** Tokenizing this little is quicker than waking another thread to do it. */
   private static final int MOST_INLINE_TOKENS = 64;
 
+  /** A longer request is tokenized by several threads. */
+  private static final int LEAST_SHARE_TOKENS = 256;
+
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
   private static final int BATCHES_BEFORE_A_LOWER_LANE = 16;
 
   private final Map<Lane, Admission> admissions = new EnumMap<>(Lane.class);
@@ -57,17 +61,17 @@ public final class Batcher implements AutoCloseable {
           new Admission(
               (long) workers * batchTokens * lane.batchesPerWorker(), lane == Lane.INGESTION));
     }
-    int cores = Runtime.getRuntime().availableProcessors();
+
     long patience = (long) BATCHES_BEFORE_A_LOWER_LANE * batchTokens;
     urgent =
         new Crew(
             new BatchQueue(patience),
-            Pools.bounded("tokenizer", cores, Integer.MAX_VALUE),
+            Pools.bounded("tokenizer", CORES, Integer.MAX_VALUE),
             Pools.bounded("inference", workers, workers));
     background =
         new Crew(
             gpu ? urgent.queue() : new BatchQueue(patience),
-            Pools.background("bulk-tokenizer", cores, Integer.MAX_VALUE),
+            Pools.background("bulk-tokenizer", CORES, Integer.MAX_VALUE),
             Pools.background("bulk-inference", workers, workers));
     for (Crew crew : gpu ? List.of(urgent) : List.of(urgent, background)) {
       IntStream.range(0, workers)
@@ -81,37 +85,39 @@ public final class Batcher implements AutoCloseable {
   }
 
   /**
-   * Queues a request of about this many tokens. If the lane is full, ingestion waits for room and
-   * all others are refused. Cancelling the future drops the inputs that have not started.
+   * Queues a request. If the lane is full, ingestion waits for room and all others are refused.
+   * Cancelling the future drops the inputs that have not started.
    */
-  public <I, R> CompletableFuture<R> submit(
-      String tenant, Lane lane, long tokens, Supplier<Work<I, R>> tokenize) {
+  public <I, R> CompletableFuture<R> submit(String tenant, Lane lane, Work<I, R> work) {
+    long tokens = Math.max(1, work.tokens());
     Admission admission = requireNonNull(admissions.get(lane));
     if (lane == Lane.INGESTION) {
       admission.enter(tenant, tokens);
     } else if (!admission.tryEnter(tenant, tokens)) {
       return CompletableFuture.failedFuture(GannetException.overloaded("texts for the model"));
     }
-    CompletableFuture<R> result = new CompletableFuture<>();
-    var _ = result.whenComplete((_, _) -> admission.leave(tenant, tokens));
+    Request<I, R> request = new Request<>(work);
+    var _ = request.outcome().whenComplete((_, _) -> admission.leave(tenant, tokens));
     Crew crew = lane.isBackground() ? background : urgent;
-    Runnable enqueue =
-        () -> {
-          try {
-            if (!result.isDone()
-                && !crew.queue().add(tenant, lane, Request.inputs(tokenize.get(), result))) {
-              throw shuttingDown();
+    Executor thread =
+        tokens <= MOST_INLINE_TOKENS && !lane.isBackground() ? Runnable::run : crew.helpers();
+    int share = Math.ceilDiv(work.texts(), Math.clamp(tokens / LEAST_SHARE_TOKENS, 1, CORES));
+    for (int first = 0; first < work.texts(); first += share) {
+      int from = first;
+      thread.execute(
+          () -> {
+            try {
+              if (!crew.queue()
+                  .add(
+                      tenant, lane, request.tokenize(from, Math.min(from + share, work.texts())))) {
+                throw shuttingDown();
+              }
+            } catch (RuntimeException | Error e) {
+              request.outcome().completeExceptionally(e);
             }
-          } catch (RuntimeException | Error e) {
-            result.completeExceptionally(e);
-          }
-        };
-    if (tokens <= MOST_INLINE_TOKENS && !lane.isBackground()) {
-      enqueue.run();
-    } else {
-      crew.helpers().execute(enqueue);
+          });
     }
-    return result;
+    return request.outcome();
   }
 
   public Counts counts() {

@@ -4,18 +4,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.IntStream;
 
 /** Collects the rows of one request, which may come from several batches and workers. */
 final class Request<I, R> {
   private final Work<I, R> work;
-  private final CompletableFuture<R> result;
-  private final float[][] rows;
+  private final CompletableFuture<R> outcome = new CompletableFuture<>();
+  private final AtomicReferenceArray<Work.Result<I>> results;
+
+  /** The texts not yet tokenized, and the inputs that have no row. */
   private final AtomicInteger missing;
 
   /** One input of a request. */
-  record Input<I>(Request<I, ?> request, int index, int length) {
+  record Input<I>(Request<I, ?> request, Work.Result<I> text, int index, int length) {
     I value() {
-      return request.work.inputs().get(index);
+      return text.inputs().get(index);
     }
 
     BatchModel<I> model() {
@@ -24,46 +28,55 @@ final class Request<I, R> {
 
     /** Whether its request was cancelled or has failed. */
     boolean isAbandoned() {
-      return request.result.isDone();
+      return request.outcome.isDone();
     }
 
     void succeed(float[] row) {
-      request.rows[index] = row;
+      text.rows()[index] = row;
       if (request.missing.decrementAndGet() == 0) {
         request.finish();
       }
     }
 
     void fail(Throwable cause) {
-      request.result.completeExceptionally(cause);
+      request.outcome.completeExceptionally(cause);
     }
   }
 
-  private Request(Work<I, R> work, CompletableFuture<R> result) {
+  Request(Work<I, R> work) {
     this.work = work;
-    this.result = result;
-    rows = new float[work.inputs().size()][];
-    missing = new AtomicInteger(rows.length);
+    results = new AtomicReferenceArray<>(work.texts());
+    missing = new AtomicInteger(work.texts());
+    if (work.texts() == 0) {
+      finish();
+    }
   }
 
-  /** The inputs that complete {@code result} once each has its row. */
-  static <I, R> List<Input<I>> inputs(Work<I, R> work, CompletableFuture<R> result) {
-    Request<I, R> request = new Request<>(work, result);
-    List<Input<I>> inputs = new ArrayList<>(work.inputs().size());
-    for (I input : work.inputs()) {
-      inputs.add(new Input<>(request, inputs.size(), work.model().length(input)));
-    }
-    if (inputs.isEmpty()) {
-      request.finish();
+  CompletableFuture<R> outcome() {
+    return outcome;
+  }
+
+  /** The inputs of these texts. It stops early if the request is abandoned. */
+  List<Input<I>> tokenize(int from, int to) {
+    List<Input<I>> inputs = new ArrayList<>(to - from);
+    for (int text = from; text < to && !outcome.isDone(); text++) {
+      List<I> values = work.tokenize().apply(text);
+      Work.Result<I> result = new Work.Result<>(values, new float[values.size()][]);
+      results.set(text, result);
+      missing.addAndGet(values.size() - 1);
+      for (int index = 0; index < values.size(); index++) {
+        inputs.add(new Input<>(this, result, index, work.model().length(values.get(index))));
+      }
     }
     return inputs;
   }
 
   private void finish() {
     try {
-      result.complete(work.finish().apply(rows));
+      outcome.complete(
+          work.finish().apply(IntStream.range(0, work.texts()).mapToObj(results::get).toList()));
     } catch (RuntimeException e) {
-      result.completeExceptionally(e);
+      outcome.completeExceptionally(e);
     }
   }
 }

@@ -121,37 +121,34 @@ public final class BatchingEmbedder<I> implements Embedder {
     return batcher.submit(
         tenant,
         lane,
-        estimate(texts),
-        () -> {
-          List<I> inputs = read(texts, use, truncate);
-          return new Work<>(runner, inputs, rows -> result.apply(embeddings(runner, inputs, rows)));
-        });
+        new Work<>(
+            runner,
+            texts.size(),
+            estimate(texts),
+            text -> List.of(read(texts, text, use, truncate)),
+            results -> result.apply(embeddings(runner, results))));
   }
 
-  private List<I> read(List<String> texts, Use use, boolean truncate) {
-    List<I> inputs = new ArrayList<>(texts.size());
-    for (String text : texts) {
-      TextModel.Read<I> read = model.read(prefixes.before(use) + text);
-      if (!read.whole() && !truncate) {
-        throw GannetException.invalid(
-            "input[" + inputs.size() + "]",
-            "is longer than the "
-                + tokenizer.tokenLimit()
-                + " tokens that `"
-                + identity.name()
-                + "` reads. Split it, or send `\"truncate\": true`.");
-      }
-      inputs.add(read.input());
+  private I read(List<String> texts, int index, Use use, boolean truncate) {
+    TextModel.Read<I> read = model.read(prefixes.before(use) + texts.get(index));
+    if (!read.whole() && !truncate) {
+      throw GannetException.invalid(
+          "input[" + index + "]",
+          "is longer than the "
+              + tokenizer.tokenLimit()
+              + " tokens that `"
+              + identity.name()
+              + "` reads. Split it, or send `\"truncate\": true`.");
     }
-    return inputs;
+    return read.input();
   }
 
-  private Embeddings embeddings(BatchModel<I> runner, List<I> inputs, float[][] rows) {
-    List<float[]> vectors = new ArrayList<>(rows.length);
+  private Embeddings embeddings(BatchModel<I> runner, List<Work.Result<I>> results) {
+    List<float[]> vectors = new ArrayList<>(results.size());
     int tokens = 0;
-    for (int i = 0; i < rows.length; i++) {
-      vectors.add(model.vector(rows[i]));
-      tokens += runner.length(inputs.get(i));
+    for (Work.Result<I> text : results) {
+      vectors.add(model.vector(text.rows()[0]));
+      tokens += runner.length(text.inputs().getFirst());
     }
     return new Embeddings(vectors, tokens);
   }
@@ -161,6 +158,6 @@ public final class BatchingEmbedder<I> implements Embedder {
     for (String text : texts) {
       tokens += Batcher.estimate(text, tokenizer.tokenLimit());
     }
-    return Math.max(1, tokens);
+    return tokens;
   }
 }

@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * A batch's tokens end to end, so that matrix products spend nothing on padding. Only attention and
- * pooling see them as a grid, with a row for each input that is as long as the longest.
+ * pooling see them as a grid, with a row for each input that holds the longest.
  */
 public final class PackedBatch {
   /** The whole numbers that describe a batch. */
@@ -34,14 +34,15 @@ public final class PackedBatch {
 
   private final List<Tokens> inputs;
   private final int[] bounds;
-  private final int longest;
+  private final int width;
 
   @FunctionalInterface
   private interface Entry {
     int of(int input, int position);
   }
 
-  public PackedBatch(List<Tokens> inputs) {
+  /** The grid's width is a multiple of {@code step}. */
+  public PackedBatch(List<Tokens> inputs, int step) {
     this.inputs = inputs;
     bounds = new int[inputs.size() + 1];
     int most = 0;
@@ -49,15 +50,15 @@ public final class PackedBatch {
       bounds[input + 1] = bounds[input] + length(input);
       most = Math.max(most, length(input));
     }
-    longest = most;
+    width = Math.ceilDiv(most, step) * step;
   }
 
   public int size() {
     return inputs.size();
   }
 
-  public int longest() {
-    return longest;
+  public int width() {
+    return width;
   }
 
   public int[] values(Index index) {
@@ -68,20 +69,20 @@ public final class PackedBatch {
       case FIRSTS -> Arrays.copyOf(bounds, size());
       case BOUNDS -> bounds;
       case GRID -> grid();
-      case CELLS -> byToken((input, at) -> input * longest + at);
+      case CELLS -> byToken((input, at) -> input * width + at);
       case CELLS_THEN_PADDING -> cellsThenPadding();
     };
   }
 
   public long[] shape(Index index, int[] values) {
-    return index.isGrid() ? new long[] {size(), longest} : new long[] {values.length};
+    return index.isGrid() ? new long[] {size(), width} : new long[] {values.length};
   }
 
   /** Each cell's weight in the mean of its row, which is 0 for padding. */
   public float[] shares() {
-    float[] shares = new float[size() * longest];
+    float[] shares = new float[size() * width];
     for (int input = 0; input < size(); input++) {
-      Arrays.fill(shares, input * longest, input * longest + length(input), 1f / length(input));
+      Arrays.fill(shares, input * width, input * width + length(input), 1f / length(input));
     }
     return shares;
   }
@@ -101,21 +102,21 @@ public final class PackedBatch {
   }
 
   private int[] grid() {
-    int[] grid = new int[size() * longest];
+    int[] grid = new int[size() * width];
     for (int input = 0; input < size(); input++) {
-      for (int at = 0; at < longest; at++) {
-        grid[input * longest + at] = Math.min(bounds[input] + at, bounds[input + 1] - 1);
+      for (int at = 0; at < width; at++) {
+        grid[input * width + at] = Math.min(bounds[input] + at, bounds[input + 1] - 1);
       }
     }
     return grid;
   }
 
   private int[] cellsThenPadding() {
-    int[] cells = Arrays.copyOf(values(Index.CELLS), size() * longest);
+    int[] cells = Arrays.copyOf(values(Index.CELLS), size() * width);
     int next = bounds[size()];
     for (int input = 0; input < size(); input++) {
-      for (int at = length(input); at < longest; at++) {
-        cells[next++] = input * longest + at;
+      for (int at = length(input); at < width; at++) {
+        cells[next++] = input * width + at;
       }
     }
     return cells;

@@ -57,7 +57,7 @@ final class TorchEncoder implements Encoder {
   public float[][] encode(List<Tokens> inputs) {
     // Every result descends from the batch's tensors, and so belongs to this manager.
     try (NDManager memory = weights.newSubManager()) {
-      TorchOperations.Batch batch = operations.upload(new PackedBatch(inputs), memory);
+      TorchOperations.Batch batch = operations.upload(new PackedBatch(inputs, 1), memory);
       NDArray[] results = new NDArray[steps.size()];
       for (int step = 0; step < results.length; step++) {
         int[] operands = steps.get(step).operands();

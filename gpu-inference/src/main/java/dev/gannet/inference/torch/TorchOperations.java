@@ -33,7 +33,7 @@ final class TorchOperations implements Operations<Integer> {
   record Step(BiFunction<Batch, NDArray[], NDArray> formula, int... operands) {}
 
   /** A {@link PackedBatch} on the device. */
-  record Batch(int size, int longest, Map<Index, NDArray> indexes, NDArray shares, NDArray mask) {
+  record Batch(int size, int width, Map<Index, NDArray> indexes, NDArray shares, NDArray mask) {
     NDArray rows(NDArray matrix, Index index) {
       return Embedding.embedding(requireNonNull(indexes.get(index)), matrix, SparseFormat.DENSE)
           .head();
@@ -67,10 +67,10 @@ final class TorchOperations implements Operations<Integer> {
     }
     return new Batch(
         batch.size(),
-        batch.longest(),
+        batch.width(),
         indexes,
-        memory.create(shares, new Shape(batch.size(), 1, batch.longest())),
-        narrowed(memory.create(mask, new Shape(batch.size(), 1, 1, batch.longest()))));
+        memory.create(shares, new Shape(batch.size(), 1, batch.width())),
+        narrowed(memory.create(mask, new Shape(batch.size(), 1, 1, batch.width()))));
   }
 
   @Override
@@ -101,7 +101,7 @@ final class TorchOperations implements Operations<Integer> {
           NDList parts =
               batch
                   .rows(in[0].add(offsets), Index.GRID)
-                  .reshape(batch.size(), batch.longest(), 3L * heads, hidden / heads)
+                  .reshape(batch.size(), batch.width(), 3L * heads, hidden / heads)
                   .swapAxes(1, 2)
                   .split(3, 1);
           NDArray attention =

@@ -57,8 +57,12 @@ class BatcherTest {
 
   /** Claims to be small, so that it is queued by the time this returns. */
   private CompletableFuture<float[][]> submit(BatchModel<String> on, Lane lane, String... inputs) {
-    return batcher.submit(
-        inputs[0].substring(0, 1), lane, 1, () -> new Work<>(on, List.of(inputs), rows -> rows));
+    return batcher.submit(inputs[0].substring(0, 1), lane, work(on, 1, inputs));
+  }
+
+  private static Work<String, float[][]> work(
+      BatchModel<String> on, long tokens, String... inputs) {
+    return new Work<>(on, 1, tokens, _ -> List.of(inputs), results -> results.getFirst().rows());
   }
 
   private CompletableFuture<float[][]> query(String... inputs) {
@@ -113,11 +117,9 @@ class BatcherTest {
   @Test
   void offAGpuAQueryDoesNotWaitForThePassageUnderWay() throws InterruptedException {
     try (Batcher cpu = new Batcher(1, 100, false)) {
-      var _ =
-          cpu.submit(
-              "t", Lane.INGESTION, 90, () -> new Work<>(model, List.of("p90"), rows -> rows));
+      var _ = cpu.submit("t", Lane.INGESTION, work(model, 90, "p90"));
       assertThat(started.take()).containsExactly("p90");
-      var _ = cpu.submit("t", Lane.QUERY, 5, () -> new Work<>(model, List.of("q5"), rows -> rows));
+      var _ = cpu.submit("t", Lane.QUERY, work(model, 5, "q5"));
       assertThat(started.take()).containsExactly("q5");
       mayFinish.release(2);
     }
@@ -131,11 +133,15 @@ class BatcherTest {
         batcher.submit(
             "t",
             Lane.INGESTION,
-            90,
-            () -> {
-              tokenized.countDown();
-              return new Work<>(model, List.of("p90"), rows -> rows);
-            });
+            new Work<>(
+                model,
+                1,
+                90,
+                _ -> {
+                  tokenized.countDown();
+                  return List.of("p90");
+                },
+                results -> results));
     tokenized.await();
     assertThat(next()).containsExactly("p90");
   }
@@ -151,9 +157,7 @@ class BatcherTest {
   @Test
   void aFullLaneRefusesItsTenantAloneAndRecovers() throws InterruptedException {
     occupyTheWorker();
-    CompletableFuture<?> flood =
-        batcher.submit(
-            "a", Lane.QUERY, 1_000_000, () -> new Work<>(model, List.of("a1"), rows -> rows));
+    CompletableFuture<?> flood = batcher.submit("a", Lane.QUERY, work(model, 1_000_000, "a1"));
     assertThatThrownBy(query("a1")::join)
         .cause()
         .hasFieldOrPropertyWithValue("code", ErrorCode.OVERLOADED);

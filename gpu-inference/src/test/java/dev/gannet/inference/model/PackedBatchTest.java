@@ -27,7 +27,8 @@ class PackedBatchTest {
             List.of(
                 new Tokens(new int[] {7}, 1),
                 new Tokens(new int[] {4, 5, 6}, 1),
-                new Tokens(new int[] {8, 9}, 2)));
+                new Tokens(new int[] {8, 9}, 2)),
+            1);
     assertThat(Arrays.toString(batch.values(index))).isEqualTo(expected);
   }
 }
