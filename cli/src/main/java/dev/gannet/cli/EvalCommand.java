@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -43,12 +44,15 @@ final class EvalCommand extends EngineCommand {
       description = "Write the ranked documents here, as a TREC run.")
   private @Nullable Path runFile;
 
+  @Mixin private LanguageOption language;
+
   EvalCommand(Invocation invocation) {
     super(invocation);
   }
 
   @Override
   void check() {
+    language.given();
     BeirFolder beir = new BeirFolder(folder);
     Stream.of(beir.corpus(), beir.queriesFile(), beir.judgementsFile())
         .forEach(EngineCommand::requireFile);
@@ -63,6 +67,7 @@ final class EvalCommand extends EngineCommand {
         folder.normalize().toString(),
         terminal,
         tenant -> {
+          language.applyTo(gannet, tenant);
           long startedAt = System.nanoTime();
           int exitCode =
               Reports.print(

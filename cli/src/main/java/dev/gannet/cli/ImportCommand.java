@@ -10,6 +10,7 @@ import dev.gannet.runtime.Gannet;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -30,12 +31,15 @@ final class ImportCommand extends EngineCommand {
       description = "With --dimensions: cosine (default), dot or l2.")
   private @Nullable Metric metric;
 
+  @Mixin private LanguageOption language;
+
   ImportCommand(Invocation invocation) {
     super(invocation);
   }
 
   @Override
   void check() {
+    language.given();
     requireFile(file);
     if (dimensions == null ? metric != null : dimensions < 1 || dimensions > Limits.DIMENSIONS) {
       throw GannetException.invalid(
@@ -46,6 +50,7 @@ final class ImportCommand extends EngineCommand {
   @Override
   int run(Gannet gannet) {
     long startedAt = System.nanoTime();
+    language.applyTo(gannet, common.tenant());
     if (dimensions != null) {
       gannet
           .engine()

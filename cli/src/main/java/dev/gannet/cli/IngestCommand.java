@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -40,12 +41,15 @@ final class IngestCommand extends EngineCommand {
       description = "Delete missing documents even if they are most of the folder.")
   private boolean confirmDeletions;
 
+  @Mixin private LanguageOption language;
+
   IngestCommand(Invocation invocation) {
     super(invocation);
   }
 
   @Override
   void check() {
+    language.given();
     if (name != null && paths.size() > 1) {
       throw GannetException.invalid("--name", "names one path; ingest the others separately.");
     }
@@ -54,6 +58,7 @@ final class IngestCommand extends EngineCommand {
 
   @Override
   int run(Gannet gannet) {
+    language.applyTo(gannet, common.tenant());
     int exitCode = 0;
     for (FolderRequest request : requests()) {
       exitCode |= sync(gannet, common.tenant(), request, terminal);

@@ -37,6 +37,8 @@ final class ServeCommand implements Callable<Integer> {
       description = "The address to listen on (default: 127.0.0.1).")
   private String host = "127.0.0.1";
 
+  @Mixin private LanguageOption language;
+
   private final Terminal terminal;
 
   ServeCommand(Invocation invocation) {
@@ -51,9 +53,11 @@ final class ServeCommand implements Callable<Integer> {
     }
     List<FolderRequest> requests = paths.stream().map(FolderRequest::of).toList();
     requests.forEach(FolderRequest::realPath);
+    language.given();
     Settings settings = common.settings();
     try (Gannet gannet =
         Shutdown.guarding(() -> Optional.of(Gannet.open(settings, terminal))).orElseThrow()) {
+      language.applyTo(gannet, tenant);
       int listening = gannet.listen(host, port);
       EngineCommand.acceptCommands(gannet);
       gannet.warmUp(tenant);

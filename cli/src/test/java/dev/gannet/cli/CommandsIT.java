@@ -140,6 +140,15 @@ class CommandsIT {
   }
 
   @Test
+  void aLanguageIsNamedBeforeTheFirstDocumentAndThenKept() throws Exception {
+    shell.write("tr/ev.txt", "Evlerde oturuyorlar.");
+    assertThat(shell.run("ingest", "tr", "--language", "turkis").complaint()).contains("`turkish`");
+    shell.run("ingest", "tr", "--language", "tr").ok();
+    assertThat(shell.run("search", "ev", "--mode", "keyword").ok()).startsWith("1. tr/ev.txt");
+    assertThat(shell.run("ingest", "docs", "--language", "de").complaint()).contains("(tr)");
+  }
+
+  @Test
   void evalScoresARankingAndWritesItsRun() throws Exception {
     shell.write(
         "set/corpus.jsonl",

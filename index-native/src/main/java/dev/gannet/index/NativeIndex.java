@@ -13,11 +13,11 @@ import dev.gannet.core.tenant.Generation;
 import dev.gannet.core.tenant.TenantHead;
 import dev.gannet.index.compaction.Compactor;
 import dev.gannet.index.format.BuildControl;
-import dev.gannet.index.lexical.TextAnalyzer;
 import dev.gannet.index.segment.EdgeBudget;
 import dev.gannet.index.segment.SegmentStore;
 import dev.gannet.index.snapshot.SearchResources;
 import dev.gannet.index.snapshot.TenantIndex;
+import dev.gannet.index.text.PassageTerms;
 import dev.gannet.index.vector.Kernels;
 import java.time.Duration;
 import java.util.Arrays;
@@ -82,7 +82,7 @@ public final class NativeIndex implements SearchIndex, AutoCloseable {
 
   @Override
   public int analyzerVersion() {
-    return TextAnalyzer.VERSION;
+    return PassageTerms.VERSION;
   }
 
   @Override

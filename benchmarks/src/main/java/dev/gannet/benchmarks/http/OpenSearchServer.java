@@ -2,7 +2,7 @@ package dev.gannet.benchmarks.http;
 
 import dev.gannet.benchmarks.data.Corpus;
 import dev.gannet.core.json.Json;
-import dev.gannet.index.lexical.TextAnalyzer;
+import dev.gannet.index.text.StopWords;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +24,7 @@ final class OpenSearchServer implements Server {
     this.corpus = corpus;
     this.port = port;
     List<String> stopWords =
-        TextAnalyzer.stopWords().stream().map(word -> new String((char[]) word)).toList();
+        StopWords.english().stream().map(word -> new String((char[]) word)).toList();
     String index =
         """
         {"settings": {"index.knn": true, "index.knn.derived_source.enabled": false,

@@ -13,6 +13,7 @@ import dev.gannet.core.search.SearchRequest;
 import dev.gannet.core.search.SearchRequest.Mode;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
@@ -94,6 +95,11 @@ public class SearchBenchmark extends Microbenchmark {
     @Override
     public List<Match> byVector(int depth, Effort effort) {
       return vector;
+    }
+
+    @Override
+    public Map<Long, Integer> exactMatches() {
+      return real.exactMatches();
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.gannet.benchmarks.keyword;
 
 import dev.gannet.benchmarks.data.Corpus;
 import dev.gannet.benchmarks.data.Workspace;
-import dev.gannet.index.lexical.TextAnalyzer;
+import dev.gannet.index.text.StopWords;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -44,7 +44,7 @@ final class LuceneKeywords implements KeywordEngine {
   private final IdentityHashMap<Corpus.Reader, Query> filters = new IdentityHashMap<>();
 
   LuceneKeywords(Corpus corpus, Workspace workspace) throws IOException {
-    analyzer = new EnglishAnalyzer(TextAnalyzer.stopWords());
+    analyzer = new EnglishAnalyzer(StopWords.english());
     Directory directory = workspace.own(new MMapDirectory(workspace.folder().resolve("lucene")));
     FieldType text = new FieldType(TextField.TYPE_STORED);
     text.setIndexOptions(IndexOptions.DOCS_AND_FREQS);

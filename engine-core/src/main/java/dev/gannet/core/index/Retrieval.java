@@ -1,6 +1,7 @@
 package dev.gannet.core.index;
 
 import java.util.List;
+import java.util.Map;
 
 /**
  * One query against one snapshot, used by one thread. Chunks are named by opaque handles. Each list
@@ -19,6 +20,12 @@ public interface Retrieval {
   record Effort(int ef, boolean exact) {}
 
   List<Match> byKeywords(int depth);
+
+  /**
+   * Every visible chunk that holds one of the query's identifiers whole, with how many it holds. An
+   * identifier that a great many chunks hold does not count.
+   */
+  Map<Long, Integer> exactMatches();
 
   List<Match> byVector(int depth, Effort effort);
 

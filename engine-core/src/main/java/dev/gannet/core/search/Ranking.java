@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * <p>An approximate search or a fusion gives another order when it looks deeper. So the ranking
  * grows in blocks whose depths do not depend on {@code k} or {@code offset}. The first block fixes
  * the fusion's statistics, and each later one adds its new chunks below all earlier ones.
+ *
+ * <p>The chunks that hold an identifier of the query all join the first block, and go to its top:
+ * to a model, ERR-1234 is no nearer to itself than to ERR-1243.
  */
 public final class Ranking {
   private static final int FIRST_HYBRID_DEPTH = 50;
@@ -63,6 +66,7 @@ public final class Ranking {
   private final Retrieval retrieval;
   private final SearchRequest request;
   private final Mode mode;
+  private final Map<Long, Integer> exactMatches;
   private final Set<Long> seen = new HashSet<>();
   private final Map<Long, Integer> passagesByDocument = new HashMap<>();
   private final List<Ranked> ranked = new ArrayList<>();
@@ -72,6 +76,7 @@ public final class Ranking {
     this.retrieval = retrieval;
     this.request = request;
     this.mode = mode;
+    this.exactMatches = mode == Mode.VECTOR ? Map.of() : retrieval.exactMatches();
   }
 
   /** The page that the request asks for. */
@@ -85,7 +90,7 @@ public final class Ranking {
     long depth =
         switch (mode) {
           case HYBRID -> FIRST_HYBRID_DEPTH;
-          case KEYWORD -> wanted;
+          case KEYWORD -> (long) wanted + exactMatches.size();
           case VECTOR -> request.effort().exact() ? wanted : FIRST_VECTOR_DEPTH;
         };
     while (addBlock((int) Math.min(depth, Integer.MAX_VALUE)) && ranked.size() < wanted) {
@@ -104,8 +109,9 @@ public final class Ranking {
         switch (mode) {
           case HYBRID -> fuse(keyword, vector);
           case KEYWORD ->
-              unseen(
-                  keyword, score -> new Scores(score, score, Float.NaN, Float.NaN, Float.NaN, 0));
+              exactMatches.isEmpty()
+                  ? unseen(keyword, score -> ofKeywords(score, 0))
+                  : withExactMatches(keyword);
           case VECTOR ->
               unseen(vector, score -> new Scores(score, Float.NaN, score, Float.NaN, Float.NaN, 0));
         });
@@ -123,15 +129,29 @@ public final class Ranking {
     return block;
   }
 
+  private static Scores ofKeywords(float score, int exactMatches) {
+    return new Scores(score, score, Float.NaN, Float.NaN, Float.NaN, exactMatches);
+  }
+
+  private List<Ranked> withExactMatches(List<Match> keyword) {
+    long[] chunks = unseenCandidates(keyword, List.of());
+    float[] scores = Side.of(chunks, keyword, retrieval::keywordScores).scores();
+    List<Ranked> block = new ArrayList<>(chunks.length);
+    for (int i = 0; i < chunks.length; i++) {
+      block.add(
+          new Ranked(chunks[i], ofKeywords(scores[i], exactMatches.getOrDefault(chunks[i], 0))));
+    }
+    return inOrder(block);
+  }
+
   /** Gives every new candidate of either search both scores, and orders them by the fused one. */
   private List<Ranked> fuse(List<Match> keyword, List<Match> vector) {
-    long[] chunks = unseenOfEither(keyword, vector);
+    long[] chunks = unseenCandidates(keyword, vector);
     Side byWords = Side.of(chunks, keyword, retrieval::keywordScores);
     Side byVector = Side.of(chunks, vector, retrieval::similarities);
     float[] keywordScores = byWords.scores();
     float[] similarities = byVector.scores();
     if (shares == null) {
-
       shares =
           new Shares(
               request.fusion().fittedTo(keywordScores), request.fusion().fittedTo(similarities));
@@ -149,25 +169,42 @@ public final class Ranking {
                   similarities[i],
                   keywordPart,
                   vectorPart,
-                  0)));
+                  exactMatches.getOrDefault(chunks[i], 0))));
     }
+    return inOrder(block);
+  }
+
+  /** An exact match's score is raised as little as keeps it above the hits below it. */
+  private List<Ranked> inOrder(List<Ranked> block) {
     block.sort(
         (a, b) -> {
-          int byScore = Float.compare(b.scores().score(), a.scores().score());
-          return byScore != 0 ? byScore : retrieval.compareIds(a.chunk(), b.chunk());
+          int order = Integer.compare(b.scores().exactMatches(), a.scores().exactMatches());
+          order = order != 0 ? order : Float.compare(b.scores().score(), a.scores().score());
+          return order != 0 ? order : retrieval.compareIds(a.chunk(), b.chunk());
         });
+    for (int i = block.size() - 2; i >= 0; i--) {
+      Ranked hit = block.get(i);
+      float below = block.get(i + 1).scores().score();
+      if (hit.scores().score() < below) {
+        block.set(i, new Ranked(hit.chunk(), hit.scores().withScore(Math.nextUp(below))));
+      }
+    }
     return block;
   }
 
   /** In rising order. */
-  private long[] unseenOfEither(List<Match> keyword, List<Match> vector) {
-    long[] chunks = new long[keyword.size() + vector.size()];
+  private long[] unseenCandidates(List<Match> keyword, List<Match> vector) {
+    long[] chunks = new long[keyword.size() + vector.size() + exactMatches.size()];
     int count = 0;
     for (List<Match> matches : List.of(keyword, vector)) {
       for (Match match : matches) {
         chunks[count] = match.chunk();
         count += seen.add(match.chunk()) ? 1 : 0;
       }
+    }
+    for (long chunk : exactMatches.keySet()) {
+      chunks[count] = chunk;
+      count += seen.add(chunk) ? 1 : 0;
     }
     Arrays.sort(chunks, 0, count);
     return Arrays.copyOf(chunks, count);

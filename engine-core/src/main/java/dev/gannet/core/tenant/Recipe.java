@@ -12,9 +12,23 @@ import org.jspecify.annotations.Nullable;
  * @param model null when callers bring their own vectors
  */
 public record Recipe(
-    Embedder.@Nullable Identity model, int dimensions, Metric metric, int chunker, int analyzer) {
+    Embedder.@Nullable Identity model,
+    int dimensions,
+    Metric metric,
+    int chunker,
+    int analyzer,
+    Language language) {
   /** Keeps squared distances within a float at any number of dimensions. */
   private static final double LONGEST_VECTOR = 1e15;
+
+  public Recipe(
+      Embedder.@Nullable Identity model, int dimensions, Metric metric, int chunker, int analyzer) {
+    this(model, dimensions, metric, chunker, analyzer, Language.AUTO);
+  }
+
+  public Recipe in(Language other) {
+    return new Recipe(model, dimensions, metric, chunker, analyzer, other);
+  }
 
   /** Whether the other gives the same vectors and terms; a model may go by another name. */
   public boolean sameAs(Recipe other) {
@@ -22,7 +36,8 @@ public record Recipe(
         && dimensions == other.dimensions
         && metric == other.metric
         && chunker == other.chunker
-        && analyzer == other.analyzer;
+        && analyzer == other.analyzer
+        && language.equals(other.language);
   }
 
   private @Nullable String digest() {

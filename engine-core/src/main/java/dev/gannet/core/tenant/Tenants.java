@@ -60,10 +60,18 @@ public final class Tenants {
     return index.isOptimizing(head.tenant());
   }
 
+  public Language language(String tenant) {
+    return catalog.language(tenant);
+  }
+
   public TenantHead configure(String tenant, @Nullable Embedding embedding) {
-    return embedding == null
-        ? catalog.create(tenant)
-        : catalog.setRecipe(tenant, recipe(embedding));
+    return configure(tenant, embedding, null);
+  }
+
+  /** Creates the tenant if needed. A null setting stays as it is. */
+  public TenantHead configure(
+      String tenant, @Nullable Embedding embedding, @Nullable Language language) {
+    return catalog.configure(tenant, embedding == null ? null : recipe(embedding), language);
   }
 
   /** Gives a tenant that has no index yet one that uses the configured model. */

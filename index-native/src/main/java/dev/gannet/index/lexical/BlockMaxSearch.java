@@ -26,9 +26,9 @@ final class BlockMaxSearch implements LeafCollector {
   private @Nullable Scorable scorer;
 
   static {
-    // A query has no more terms than bytes.
+    // A query has fewer terms than four for each byte.
     IndexSearcher.setMaxClauseCount(
-        Math.max(IndexSearcher.getMaxClauseCount(), Limits.QUERY_BYTES));
+        Math.max(IndexSearcher.getMaxClauseCount(), 4 * Limits.QUERY_BYTES));
   }
 
   private BlockMaxSearch(TopScores best, float floor) {

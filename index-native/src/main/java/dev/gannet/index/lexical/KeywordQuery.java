@@ -2,12 +2,19 @@ package dev.gannet.index.lexical;
 
 import static org.apache.lucene.search.DocIdSetIterator.NO_MORE_DOCS;
 
+import dev.gannet.core.tenant.Language;
 import dev.gannet.index.rank.Scope;
+import dev.gannet.index.text.QueryWord;
+import dev.gannet.index.text.QueryWords;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.IntConsumer;
 import org.apache.lucene.index.PostingsEnum;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.index.TermState;
@@ -36,21 +43,30 @@ public final class KeywordQuery {
   record Found(
       Term term, TermState state, int frequency, float weight, Similarity.SimScorer scorer) {}
 
+  private record Place(int target, TermState state, int frequency) {}
+
+  /** {@code readable} counts the reader's chunks that have the term, if the term is rare. */
+  private record Rarity(float weight, long readable) {}
+
   private final Bm25 bm25;
   private final List<? extends Target> targets;
   private final List<List<Found>> foundByTarget = new ArrayList<>();
   private final List<TermsEnum> dictionaries = new ArrayList<>();
+  private final Map<String, Located> terms = new LinkedHashMap<>();
+  private final Set<List<Located>> identifiers = new LinkedHashSet<>();
 
-  public KeywordQuery(String text, Bm25 bm25, List<? extends Target> targets) throws IOException {
+  public KeywordQuery(String text, Language language, Bm25 bm25, List<? extends Target> targets)
+      throws IOException {
     this.bm25 = bm25;
     this.targets = targets;
     for (Target target : targets) {
       dictionaries.add(target.lexical().terms(LexicalWriter.TEXT));
       foundByTarget.add(new ArrayList<>());
     }
-    for (Map.Entry<String, Integer> term : TextAnalyzer.queryTerms(text).entrySet()) {
-      find(new Term(LexicalWriter.TEXT, term.getKey()), term.getValue());
+    for (Map.Entry<QueryWord, Integer> word : QueryWords.of(text, language).entrySet()) {
+      weigh(word.getKey(), word.getValue());
     }
+    terms.values().forEach(Located::addToTargets);
     foundByTarget.forEach(found -> found.sort((a, b) -> Float.compare(b.weight(), a.weight())));
   }
 
@@ -63,59 +79,127 @@ public final class KeywordQuery {
         scope);
   }
 
-  private void find(Term term, int occurrences) throws IOException {
+  /** The chunks in the scope that hold an exact identifier, once for each that they hold. */
+  public List<Integer> holders(int target, Scope scope) throws IOException {
     List<Integer> holders = new ArrayList<>();
-    long live = 0;
-    for (int i = 0; i < targets.size(); i++) {
-      TermsEnum dictionary = dictionaries.get(i);
-      if (dictionary.seekExact(term.bytes())) {
-        holders.add(i);
-        Target target = targets.get(i);
-        live +=
-            target.live().isWhole()
-                ? dictionary.docFreq()
-                : target.liveCount(term.bytes(), () -> count(dictionary, target.live()));
+    for (List<Located> spellings : identifiers) {
+      for (Located spelling : spellings) {
+        for (Place place : spelling.places) {
+          if (place.target() == target) {
+            forEachChunk(spelling.seek(place), scope, holders::add);
+          }
+        }
       }
     }
-    if (live == 0) {
-      return;
+    return holders;
+  }
+
+  private void weigh(QueryWord word, int occurrences) throws IOException {
+    List<Located> spellings = new ArrayList<>(word.spellings().size());
+    for (QueryWord.Term spelling : word.spellings()) {
+      spellings.add(locate(spelling));
     }
-    float weight =
-        occurrences
-            * (live < Bm25.RARE
-                ? bm25.weightOfRare(countReadable(holders))
-                : bm25.weightOfCommon(live));
-    Similarity.SimScorer scorer = bm25.scorer(weight);
-    for (int i : holders) {
-      foundByTarget
-          .get(i)
-          .add(
-              new Found(
-                  term,
-                  dictionaries.get(i).termState(),
-                  dictionaries.get(i).docFreq(),
-                  weight,
-                  scorer));
+    Rarity rarity = rarity(spellings);
+    for (int i = 0; i < spellings.size(); i++) {
+      spellings.get(i).weight += occurrences * word.spellings().get(i).share() * rarity.weight();
+    }
+    if (rarity.readable() > 0 && rarity.readable() <= word.mostHolders()) {
+      identifiers.add(spellings);
+    }
+    for (QueryWord.Term variant : word.variants()) {
+      Located located = locate(variant);
+      if (located.live > 0) {
+        // In a mostly English tenant every root is rare, however common its word.
+        float weight = Math.min(rarity.weight(), rarity(List.of(located)).weight());
+        located.weight += occurrences * variant.share() * weight;
+      }
     }
   }
 
-  private long countReadable(List<Integer> holders) throws IOException {
-    long count = 0;
-    for (int i : holders) {
-      count += count(dictionaries.get(i), targets.get(i).readable());
+  private Rarity rarity(List<Located> spellings) throws IOException {
+    long live = 0;
+    for (Located spelling : spellings) {
+      live += spelling.live;
     }
-    return count;
+    if (live >= Bm25.RARE) {
+      return new Rarity(bm25.weightOfCommon(live), Long.MAX_VALUE);
+    }
+    long readable = 0;
+    for (Located spelling : spellings) {
+      for (Place place : spelling.places) {
+        Scope scope = targets.get(place.target()).readable();
+        readable += scope.isWhole() ? place.frequency() : count(spelling.seek(place), scope);
+      }
+    }
+    return new Rarity(bm25.weightOfRare(readable), readable);
+  }
+
+  private Located locate(QueryWord.Term wanted) throws IOException {
+    Located located = terms.get(wanted.text());
+    if (located == null) {
+      located = new Located(new BytesRef(wanted.text()));
+      terms.put(wanted.text(), located);
+    }
+    return located;
   }
 
   private static int count(TermsEnum term, Scope scope) throws IOException {
-    if (scope.isWhole()) {
-      return term.docFreq();
-    }
+    return forEachChunk(term, scope, _ -> {});
+  }
+
+  /** Returns how many there were. */
+  private static int forEachChunk(TermsEnum term, Scope scope, IntConsumer action)
+      throws IOException {
     PostingsEnum postings = term.postings(null, PostingsEnum.NONE);
     int count = 0;
     for (int chunk = postings.nextDoc(); chunk != NO_MORE_DOCS; chunk = postings.nextDoc()) {
-      count += scope.chunks().get(chunk) ? 1 : 0;
+      if (scope.chunks().get(chunk)) {
+        action.accept(chunk);
+        count++;
+      }
     }
     return count;
+  }
+
+  /** A term across the segments, gathering weight from each word that it stands for. */
+  private final class Located {
+    private final BytesRef bytes;
+    private final List<Place> places = new ArrayList<>();
+    private long live;
+    private float weight;
+
+    Located(BytesRef bytes) throws IOException {
+      this.bytes = bytes;
+      for (int i = 0; i < targets.size(); i++) {
+        TermsEnum dictionary = dictionaries.get(i);
+        if (dictionary.seekExact(bytes)) {
+          places.add(new Place(i, dictionary.termState(), dictionary.docFreq()));
+          Target target = targets.get(i);
+          live +=
+              target.live().isWhole()
+                  ? dictionary.docFreq()
+                  : target.liveCount(bytes, () -> count(dictionary, target.live()));
+        }
+      }
+    }
+
+    TermsEnum seek(Place place) throws IOException {
+      TermsEnum dictionary = dictionaries.get(place.target());
+      dictionary.seekExact(bytes, place.state());
+      return dictionary;
+    }
+
+    void addToTargets() {
+      if (live == 0) {
+        return;
+      }
+      Term term = new Term(LexicalWriter.TEXT, bytes);
+      Similarity.SimScorer scorer = bm25.scorer(weight);
+      for (Place place : places) {
+        foundByTarget
+            .get(place.target())
+            .add(new Found(term, place.state(), place.frequency(), weight, scorer));
+      }
+    }
   }
 }

@@ -2,8 +2,10 @@ package dev.gannet.index.lexical;
 
 import static org.apache.lucene.search.DocIdSetIterator.NO_MORE_DOCS;
 
+import dev.gannet.index.format.Layouts;
 import dev.gannet.index.format.SegmentFile;
 import dev.gannet.index.rank.Bitmaps;
+import dev.gannet.index.text.PassageTerms;
 import java.io.Closeable;
 import java.io.IOException;
 import org.apache.lucene.index.DirectoryReader;
@@ -21,8 +23,13 @@ public final class LexicalIndex implements Closeable {
   private final DirectoryReader reader;
   private final LeafReader leaf;
   private final byte[] norms;
+  private final int analyzer;
 
   public LexicalIndex(SegmentFile file) throws IOException {
+    analyzer =
+        file.has(LexicalWriter.ANALYZER)
+            ? file.section(LexicalWriter.ANALYZER).get(Layouts.INT, 0)
+            : 1;
     directory = new SectionDirectory(file);
     try {
       reader = DirectoryReader.open(directory);
@@ -36,6 +43,11 @@ public final class LexicalIndex implements Closeable {
     for (int chunk = 0; stored != null && chunk < norms.length; chunk++) {
       norms[chunk] = stored.advanceExact(chunk) ? (byte) stored.longValue() : 0;
     }
+  }
+
+  /** Whether an earlier analyzer made its terms, so that queries would miss them. */
+  public boolean isOutdated() {
+    return analyzer < PassageTerms.VERSION;
   }
 
   public int chunkCount() {

@@ -5,8 +5,10 @@ import dev.gannet.core.document.Metadata;
 import dev.gannet.core.filter.FieldKeys;
 import dev.gannet.core.index.IndexedDocument;
 import dev.gannet.core.io.Disk;
+import dev.gannet.core.tenant.Language;
 import dev.gannet.index.format.BuildControl;
 import dev.gannet.index.format.SegmentFileWriter;
+import dev.gannet.index.text.PassageTerms;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
@@ -39,9 +41,12 @@ import org.apache.lucene.util.BytesRef;
  *
  * A run is a document's consecutive chunks with the same metadata. Only its first chunk has {@code
  * acl} and {@code keys}, so a long document does not repeat a long ACL.
+ *
+ * <p>The section {@code analyzer} holds {@link PassageTerms#VERSION} (4 bytes); version 1 has none.
  */
 public final class LexicalWriter {
   static final String SECTION_PREFIX = "lucene/";
+  static final String ANALYZER = "analyzer";
   static final String TEXT = "text";
   static final String ACL = "acl";
   static final String KEYS = "keys";
@@ -61,12 +66,14 @@ public final class LexicalWriter {
       SegmentFileWriter out,
       List<IndexedDocument> documents,
       int chunks,
+      Language language,
       Path scratch,
       BuildControl control)
       throws IOException {
     try (Directory directory =
         chunks <= MOST_CHUNKS_IN_MEMORY ? new ByteBuffersDirectory() : FSDirectory.open(scratch)) {
-      index(directory, documents, control);
+      index(directory, documents, new PassageTerms(language), control);
+      out.intSection(ANALYZER, new int[] {PassageTerms.VERSION});
       for (String name : directory.listAll()) {
         if (!name.equals(IndexWriter.WRITE_LOCK_NAME)) {
           out.section(SECTION_PREFIX + name, () -> copy(directory, name, out));
@@ -82,11 +89,14 @@ public final class LexicalWriter {
   }
 
   private static void index(
-      Directory directory, List<IndexedDocument> documents, BuildControl control)
+      Directory directory,
+      List<IndexedDocument> documents,
+      PassageTerms terms,
+      BuildControl control)
       throws IOException {
     // This policy only merges neighbours, which keeps documents in the order added.
     IndexWriterConfig config =
-        new IndexWriterConfig(TextAnalyzer.EVERY_WORD)
+        new IndexWriterConfig()
             .setMergePolicy(new LogDocMergePolicy())
             .setMergeScheduler(new SerialMergeScheduler())
             .setRAMBufferSizeMB(64)
@@ -97,24 +107,24 @@ public final class LexicalWriter {
         control.checkpoint();
         Metadata ofRun = null;
         for (Chunk chunk : document.chunks()) {
-          writer.addDocument(fields(document, chunk, !chunk.metadata().equals(ofRun)));
+          writer.addDocument(fields(document, chunk, terms, !chunk.metadata().equals(ofRun)));
           ofRun = chunk.metadata();
         }
       }
       // With a length of its own, or Lucene would store all lengths in its slow sparse form.
-      writer.addDocument(List.of(new Field(TEXT, "", TEXT_TYPE)));
+      writer.addDocument(List.of(new Field(TEXT, terms.of(""), TEXT_TYPE)));
       writer.forceMerge(1);
       writer.commit();
     }
   }
 
-  private static List<Field> fields(IndexedDocument document, Chunk chunk, boolean startsRun) {
+  private static List<Field> fields(
+      IndexedDocument document, Chunk chunk, PassageTerms terms, boolean startsRun) {
     List<Field> fields = new ArrayList<>();
     fields.add(
         new Field(
             TEXT,
-            TextAnalyzer.withSymbolsSpelt(
-                Chunk.context(document.title(), chunk.headingPath()) + "\n" + chunk.text()),
+            terms.of(Chunk.context(document.title(), chunk.headingPath()) + "\n" + chunk.text()),
             TEXT_TYPE));
     if (!startsRun) {
       return fields;

@@ -80,7 +80,8 @@ public final class Segment {
     try (SegmentFileWriter out = new SegmentFileWriter(path)) {
       int[] firstChunks = DocumentTable.write(out, documents);
       int[] chunkDocuments = DocumentTable.chunkDocuments(firstChunks);
-      LexicalWriter.write(out, documents, chunkDocuments.length, scratch, control);
+      LexicalWriter.write(
+          out, documents, chunkDocuments.length, generation.recipe().language(), scratch, control);
       List<List<float[]>> byDocument = documents.stream().map(IndexedDocument::vectors).toList();
       List<float[]> vectors =
           new LazyList<>(

@@ -6,15 +6,17 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.RemovalCause;
 import com.github.benmanes.caffeine.cache.Scheduler;
+import dev.gannet.core.catalog.Manifest;
 import dev.gannet.core.catalog.ObjectStore;
 import dev.gannet.core.catalog.SegmentCatalog;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.index.IndexedDocument;
 import dev.gannet.core.tenant.Generation;
+import dev.gannet.core.tenant.TenantHead;
 import dev.gannet.index.format.BuildControl;
 import dev.gannet.index.format.SegmentFile;
-import dev.gannet.index.lexical.TextAnalyzer;
+import dev.gannet.index.text.PassageTerms;
 import dev.gannet.index.vector.Ancestor;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -22,6 +24,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -114,6 +117,32 @@ public final class SegmentStore implements AutoCloseable {
     }
   }
 
+  /**
+   * Puts a copy of a live segment, built by this release, in its place, and returns it for the
+   * caller to hold. Throws if another node has replaced the segment first.
+   */
+  public Segment rebuild(
+      TenantHead head, Segment old, long foldedVersion, List<IndexedDocument> documents) {
+    LOG.info(
+        "Rebuilding the keyword index of {} passages in tenant {}",
+        old.table().chunkCount(),
+        head.tenant());
+    Generation generation = requireNonNull(head.generation());
+    Ancestor itself =
+        new Ancestor(old.vectors(), IntStream.range(0, old.table().chunkCount()).toArray());
+    String name =
+        build(head.tenant(), generation, documents, itself, BuildControl.onAllCores(() -> false));
+    try {
+      if (!catalog.replace(
+          head.tenant(), List.of(old.name()), new Manifest.Entry(name, foldedVersion))) {
+        throw GannetException.overloaded("rebuilds of the same segment");
+      }
+      return open(name, generation);
+    } finally {
+      discard(name);
+    }
+  }
+
   /** Gives up a segment unless the catalog shows that it was published. Never throws. */
   public void discard(String name) {
     Segment warm = verified.asMap().remove(name);
@@ -157,13 +186,13 @@ public final class SegmentStore implements AutoCloseable {
   }
 
   private static void requireAnalyzer(Generation generation) {
-    if (generation.recipe().analyzer() != TextAnalyzer.VERSION) {
+    if (generation.recipe().analyzer() != PassageTerms.VERSION) {
       throw new GannetException(
           ErrorCode.MODEL_MISMATCH,
           "This tenant was indexed by analyzer "
               + generation.recipe().analyzer()
               + " and this Gannet has "
-              + TextAnalyzer.VERSION
+              + PassageTerms.VERSION
               + "; use the release that built it.");
     }
   }

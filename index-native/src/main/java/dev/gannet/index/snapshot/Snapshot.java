@@ -8,9 +8,12 @@ import dev.gannet.core.catalog.Manifest;
 import dev.gannet.core.filter.Filter;
 import dev.gannet.core.index.IndexSnapshot;
 import dev.gannet.core.index.Retrieval;
+import dev.gannet.core.tenant.Generation;
+import dev.gannet.core.tenant.Language;
 import dev.gannet.core.tenant.TenantHead;
 import dev.gannet.index.lexical.Bm25;
 import dev.gannet.index.segment.DocumentTable;
+import dev.gannet.index.segment.LazyList;
 import dev.gannet.index.segment.Segment;
 import dev.gannet.index.segment.SegmentStore;
 import java.util.ArrayList;
@@ -64,7 +67,7 @@ public final class Snapshot implements IndexSnapshot {
       for (Manifest.Entry entry : manifest.segments()) {
         SegmentView view = known.get(entry.name());
         if (view == null) {
-          held.add(store.open(entry.name(), requireNonNull(manifest.head().generation())));
+          held.add(open(entry, manifest.head(), store));
           view = SegmentView.of(held.getLast(), entry.foldedVersion(), shared.cache());
         } else {
           view.segment().retain();
@@ -81,6 +84,24 @@ public final class Snapshot implements IndexSnapshot {
       return snapshot;
     } finally {
       held.forEach(Segment::release);
+    }
+  }
+
+  /** A segment of an earlier analyzer is first built again from the text that it stores. */
+  private Segment open(Manifest.Entry entry, TenantHead at, SegmentStore store) {
+    Segment segment = store.open(entry.name(), requireNonNull(at.generation()));
+    if (!segment.lexical().isOutdated()) {
+      return segment;
+    }
+    try {
+      SegmentView asBuilt = SegmentView.of(segment, entry.foldedVersion(), shared.cache());
+      return store.rebuild(
+          at,
+          segment,
+          entry.foldedVersion(),
+          new LazyList<>(segment.table().documentCount(), asBuilt::export));
+    } finally {
+      segment.release();
     }
   }
 
@@ -113,7 +134,10 @@ public final class Snapshot implements IndexSnapshot {
       @Nullable Filter filter,
       @Nullable String text,
       float @Nullable [] vector) {
-    return new SnapshotRetrieval(views, bm25, shared.cores(), expand(reader), filter, text, vector);
+    Generation generation = head.generation();
+    Language language = generation == null ? Language.AUTO : generation.recipe().language();
+    return new SnapshotRetrieval(
+        views, language, bm25, shared.cores(), expand(reader), filter, text, vector);
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.gannet.core.access.Principals;
 import dev.gannet.core.filter.Filter;
 import dev.gannet.core.index.Passage;
 import dev.gannet.core.index.Retrieval;
+import dev.gannet.core.tenant.Language;
 import dev.gannet.index.lexical.Bm25;
 import dev.gannet.index.lexical.KeywordQuery;
 import dev.gannet.index.lexical.KeywordSearch;
@@ -14,7 +15,9 @@ import dev.gannet.index.segment.DocumentTable;
 import dev.gannet.index.vector.VectorSearch;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
 import org.apache.lucene.util.BytesRef;
@@ -58,9 +61,11 @@ final class SnapshotRetrieval implements Retrieval {
   private final List<Part> parts = new ArrayList<>();
   private final List<KeywordSearch> keywordSearches = new ArrayList<>();
   private final List<VectorSearch> vectorSearches = new ArrayList<>();
+  private final @Nullable KeywordQuery query;
 
   SnapshotRetrieval(
       List<SegmentView> views,
+      Language language,
       Bm25 bm25,
       SpareCores cores,
       Principals reader,
@@ -76,8 +81,8 @@ final class SnapshotRetrieval implements Retrieval {
         vectorSearches.add(view.segment().vectors().search(vector, scope));
       }
     }
-    if (text != null) {
-      KeywordQuery query = Mapped.read(() -> new KeywordQuery(text, bm25, parts));
+    query = text == null ? null : Mapped.read(() -> new KeywordQuery(text, language, bm25, parts));
+    if (query != null) {
       for (int part = 0; part < parts.size(); part++) {
         keywordSearches.add(query.in(part, parts.get(part).scope()));
       }
@@ -88,6 +93,18 @@ final class SnapshotRetrieval implements Retrieval {
   public List<Match> byKeywords(int depth) {
     return best(
         depth, (part, floor) -> Mapped.read(() -> keywordSearches.get(part).best(depth, floor)));
+  }
+
+  @Override
+  public Map<Long, Integer> exactMatches() {
+    Map<Long, Integer> matches = new HashMap<>();
+    for (int part = 0; query != null && part < parts.size(); part++) {
+      int place = part;
+      for (int chunk : Mapped.read(() -> query.holders(place, parts.get(place).scope()))) {
+        matches.merge(handle(part, chunk), 1, Integer::sum);
+      }
+    }
+    return matches;
   }
 
   @Override

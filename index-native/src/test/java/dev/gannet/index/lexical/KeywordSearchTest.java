@@ -7,6 +7,7 @@ import dev.gannet.core.document.Attributes;
 import dev.gannet.core.document.Chunk;
 import dev.gannet.core.document.Metadata;
 import dev.gannet.core.index.IndexedDocument;
+import dev.gannet.core.tenant.Language;
 import dev.gannet.index.format.BuildControl;
 import dev.gannet.index.format.SegmentFile;
 import dev.gannet.index.format.SegmentFileWriter;
@@ -66,6 +67,7 @@ class KeywordSearchTest {
           out,
           List.of(new IndexedDocument("d", "", open, chunks, List.of())),
           CHUNKS,
+          Language.AUTO,
           folder.resolve("scratch"),
           BuildControl.ONE_THREAD);
       out.finish("s", 1);
@@ -81,6 +83,7 @@ class KeywordSearchTest {
           KeywordSearch search =
               new KeywordQuery(
                       text,
+                      Language.AUTO,
                       new Bm25(CHUNKS, index.lengthOf(all.chunks())),
                       List.of(new Whole(index, scope, all)))
                   .in(0, scope);

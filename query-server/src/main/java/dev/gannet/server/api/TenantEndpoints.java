@@ -5,6 +5,7 @@ import dev.gannet.core.access.Role;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.json.JsonInput;
 import dev.gannet.core.tenant.Generation;
+import dev.gannet.core.tenant.Language;
 import dev.gannet.core.tenant.Metric;
 import dev.gannet.core.tenant.Recipe;
 import dev.gannet.core.tenant.TenantHead;
@@ -58,9 +59,8 @@ final class TenantEndpoints {
 
   private Reply configure(Call call) {
     String tenant = tenant(call);
-    return describe(
-        tenants.configure(
-            tenant, JsonInput.read(call.body().bytes(), SettingsBody::new).embedding()));
+    SettingsBody settings = JsonInput.read(call.body().bytes(), SettingsBody::new);
+    return describe(tenants.configure(tenant, settings.embedding(), settings.language));
   }
 
   private Reply delete(Call call) {
@@ -93,12 +93,14 @@ final class TenantEndpoints {
 
   private Reply describe(TenantHead head) {
     boolean optimizing = tenants.isOptimizing(head);
+    Language language = tenants.language(head.tenant());
     return Reply.ok(
         out -> {
           out.writeStringProperty("tenant", head.tenant());
           out.writeNumberProperty("version", head.version());
           out.writeBooleanProperty("accepts_vectors", head.acceptsVectors());
           out.writeBooleanProperty("optimizing", optimizing);
+          out.writeStringProperty("language", language.code());
           Generation generation = head.generation();
           if (generation == null) {
             out.writeNullProperty("embedding");
@@ -119,21 +121,30 @@ final class TenantEndpoints {
     private @Nullable String model;
     private @Nullable Integer dimensions;
     private Metric metric = Metric.COSINE;
+    private @Nullable Language language;
 
     SettingsBody(JsonInput in) {
       in.object(
-          List.of("embedding"),
-          _ -> {
-            hasEmbedding = true;
-            in.object(
-                List.of("model", "dimensions", "metric"),
-                name -> {
-                  switch (name) {
-                    case "model" -> model = in.isNull() ? null : in.string();
-                    case "dimensions" -> dimensions = in.integer(1, Limits.DIMENSIONS);
-                    default -> metric = in.choice(Metric.class);
-                  }
-                });
+          List.of("embedding", "language"),
+          name -> {
+            if (name.equals("language")) {
+              language = in.isNull() ? Language.AUTO : Language.parse(name, in.string());
+            } else {
+              readEmbedding(in);
+            }
+          });
+    }
+
+    private void readEmbedding(JsonInput in) {
+      hasEmbedding = true;
+      in.object(
+          List.of("model", "dimensions", "metric"),
+          name -> {
+            switch (name) {
+              case "model" -> model = in.isNull() ? null : in.string();
+              case "dimensions" -> dimensions = in.integer(1, Limits.DIMENSIONS);
+              default -> metric = in.choice(Metric.class);
+            }
           });
     }
 

@@ -1,10 +1,13 @@
 package dev.gannet.storage.catalog;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.gannet.core.catalog.TenantCatalog;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.model.Embedder;
 import dev.gannet.core.tenant.Generation;
+import dev.gannet.core.tenant.Language;
 import dev.gannet.core.tenant.Recipe;
 import dev.gannet.core.tenant.TenantHead;
 import io.vertx.sqlclient.Row;
@@ -15,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Tenants and groups in PostgreSQL. */
 public final class PgTenantCatalog implements TenantCatalog {
@@ -43,31 +47,50 @@ public final class PgTenantCatalog implements TenantCatalog {
   }
 
   @Override
-  public TenantHead create(String tenant) {
-    return database.transaction(session -> TenantRows.lock(session, tenant));
+  public Language language(String tenant) {
+    return database.snapshot(session -> language(session, tenant));
+  }
+
+  private static Language language(Session session, String tenant) {
+    return session.query("select language from tenants where id = $1", tenant).stream()
+        .findFirst()
+        .map(row -> new Language(row.getString(0)))
+        .orElse(Language.AUTO);
   }
 
   @Override
-  public TenantHead setRecipe(String tenant, Recipe recipe) {
+  public TenantHead configure(String tenant, @Nullable Recipe recipe, @Nullable Language language) {
     return database.transaction(
         session -> {
-          Generation current = TenantRows.lock(session, tenant).generation();
-          if (current == null || !current.recipe().sameAs(recipe)) {
-            if (session
-                .one("select exists (select from contents where tenant = $1)", tenant)
-                .getBoolean(0)) {
-              throw new GannetException(
-                  ErrorCode.MODEL_MISMATCH,
-                  "Tenant `"
-                      + tenant
-                      + "` has documents made with another `embedding`. Delete them or the tenant"
-                      + " first, or use another tenant.");
-            }
-            startGeneration(session, tenant, recipe);
+          Generation generation = TenantRows.lock(session, tenant).generation();
+          Language before = language(session, tenant);
+          Language after = requireNonNullElse(language, before);
+          if (!after.equals(before)) {
+            requireEmpty(session, tenant, "`language` (" + before.code() + ")");
+            session.query("update tenants set language = $2 where id = $1", tenant, after.code());
           }
-          session.query("update tenants set accepts_vectors = true where id = $1", tenant);
+          Recipe current = generation == null ? null : generation.recipe();
+          Recipe wanted = recipe == null ? current : recipe;
+          if (wanted != null && (current == null || !current.sameAs(wanted.in(after)))) {
+            requireEmpty(session, tenant, "`embedding`");
+            startGeneration(session, tenant, wanted.in(after));
+          }
+          if (recipe != null) {
+            session.query("update tenants set accepts_vectors = true where id = $1", tenant);
+          }
           return TenantRows.read(session, tenant);
         });
+  }
+
+  private static void requireEmpty(Session session, String tenant, String setting) {
+    if (session
+        .one("select exists (select from contents where tenant = $1)", tenant)
+        .getBoolean(0)) {
+      throw new GannetException(
+          ErrorCode.MODEL_MISMATCH,
+          "Tenant `%s` has documents made with another %s. Delete them or the tenant first, or use another tenant."
+              .formatted(tenant, setting));
+    }
   }
 
   @Override
@@ -75,7 +98,7 @@ public final class PgTenantCatalog implements TenantCatalog {
     return database.transaction(
         session -> {
           if (TenantRows.lock(session, tenant).generation() == null) {
-            startGeneration(session, tenant, recipe);
+            startGeneration(session, tenant, recipe.in(language(session, tenant)));
           }
           return TenantRows.read(session, tenant);
         });
@@ -87,13 +110,14 @@ public final class PgTenantCatalog implements TenantCatalog {
         session
             .one(
                 "insert into generations (model_name, model_digest, dimensions, metric, chunker,"
-                    + " analyzer) values ($1, $2, $3, $4, $5, $6) returning id",
+                    + " analyzer, language) values ($1, $2, $3, $4, $5, $6, $7) returning id",
                 model == null ? null : model.name(),
                 model == null ? null : model.digest(),
                 recipe.dimensions(),
                 recipe.metric().name(),
                 recipe.chunker(),
-                recipe.analyzer())
+                recipe.analyzer(),
+                recipe.language().code())
             .getLong(0);
     session.query("update tenants set generation = $2 where id = $1", tenant, id);
     retireSegments(session, tenant);
@@ -107,7 +131,7 @@ public final class PgTenantCatalog implements TenantCatalog {
           RowSet<Row> deleted =
               session.query(
                   """
-                  update tenants set deleted = true, generation = null, accepts_vectors = false, cleared_at = nextval('tickets')
+                  update tenants set deleted = true, generation = null, accepts_vectors = false, language = default, cleared_at = nextval('tickets')
                   where id = $1 and not deleted
                   """,
                   tenant);

@@ -2,6 +2,7 @@ package dev.gannet.storage.catalog;
 
 import dev.gannet.core.model.Embedder;
 import dev.gannet.core.tenant.Generation;
+import dev.gannet.core.tenant.Language;
 import dev.gannet.core.tenant.Metric;
 import dev.gannet.core.tenant.Recipe;
 import dev.gannet.core.tenant.TenantHead;
@@ -13,7 +14,7 @@ final class TenantRows {
   static final String SELECT =
       """
       select t.id, t.deleted, t.active_version, t.layout, t.cleared_at, t.accepts_vectors, t.generation,
-        g.model_name, g.model_digest, g.dimensions, g.metric, g.chunker, g.analyzer
+        g.model_name, g.model_digest, g.dimensions, g.metric, g.chunker, g.analyzer, g.language
       from tenants t left join generations g on g.id = t.generation
       """;
 
@@ -73,6 +74,7 @@ final class TenantRows {
             dimensions,
             Metric.valueOf(row.getString(10)),
             row.getInteger(11),
-            row.getInteger(12)));
+            row.getInteger(12),
+            new Language(row.getString(13))));
   }
 }
