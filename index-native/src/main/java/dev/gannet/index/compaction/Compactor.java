@@ -9,6 +9,7 @@ import dev.gannet.index.segment.SegmentStore;
 import dev.gannet.index.snapshot.SegmentView;
 import dev.gannet.index.snapshot.Snapshot;
 import dev.gannet.index.snapshot.TenantIndex;
+import dev.gannet.index.vector.VectorWriter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +25,7 @@ import java.util.function.BooleanSupplier;
  */
 public final class Compactor implements AutoCloseable {
   private final BooleanSupplier searchedLately;
-  private final Jobs jobs = new Jobs(this::afterJob);
+  private final Jobs jobs;
   private final Merges merges;
   private final EdgeDerivations edges;
 
@@ -37,6 +38,7 @@ public final class Compactor implements AutoCloseable {
       EdgeBudget edgeBudget,
       BooleanSupplier searchedLately) {
     this.searchedLately = searchedLately;
+    this.jobs = new Jobs(searchedLately, this::afterJob);
     this.merges = new Merges(catalog, store, jobs);
     this.edges = new EdgeDerivations(edgeBudget, jobs, merges::includes);
   }
@@ -79,10 +81,17 @@ public final class Compactor implements AutoCloseable {
     merge.join();
   }
 
-  /** Whether segments are piling up while merges run. */
+  /** Whether segments, or vectors that every search must scan, pile up while merges run. */
   public synchronized boolean isBehind(TenantIndex tenant) {
     try (Snapshot snapshot = tenant.leaseCurrent()) {
-      return merges.isRunning(tenant) && snapshot.views().size() > 2 * MergePolicy.FAN_IN;
+      long withoutGraph =
+          snapshot.views().stream()
+              .filter(view -> !view.segment().vectors().hasGraph())
+              .mapToLong(SegmentView::liveChunkCount)
+              .sum();
+      return merges.isRunning(tenant)
+          && (snapshot.views().size() > 2 * MergePolicy.FAN_IN
+              || withoutGraph > VectorWriter.SMALLEST_GRAPH_WITH_SIGNS);
     }
   }
 

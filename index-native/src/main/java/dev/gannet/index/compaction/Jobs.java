@@ -37,10 +37,12 @@ final class Jobs implements AutoCloseable {
       Caffeine.newBuilder().expireAfterWrite(Duration.ofMinutes(1)).build();
 
   private final BiConsumer<TenantIndex, Runnable> afterJob;
+  private final BooleanSupplier searchedLately;
   private volatile boolean closing;
 
   /** {@code afterJob} is given each ended job's tenant, and its {@code forget} to run. */
-  Jobs(BiConsumer<TenantIndex, Runnable> afterJob) {
+  Jobs(BooleanSupplier searchedLately, BiConsumer<TenantIndex, Runnable> afterJob) {
+    this.searchedLately = searchedLately;
     this.afterJob = afterJob;
   }
 
@@ -69,12 +71,12 @@ final class Jobs implements AutoCloseable {
         });
   }
 
-  /** A long job uses every core. Any job stops when {@code pointless}, or on closing. */
+  /** A long job uses every core, or half beside searches. Any stops if pointless, or on closing. */
   BuildControl control(Length length, BooleanSupplier pointless) {
-    BooleanSupplier cancelled = () -> closing || pointless.getAsBoolean();
-    return length == Length.LONG
-        ? BuildControl.onAllCores(cancelled)
-        : new BuildControl(1, cancelled);
+    int cores = Runtime.getRuntime().availableProcessors();
+    int spare = searchedLately.getAsBoolean() ? Math.max(1, cores / 2) : cores;
+    return new BuildControl(
+        length == Length.LONG ? spare : 1, () -> closing || pointless.getAsBoolean());
   }
 
   private void report(TenantIndex tenant, Throwable failure) {

@@ -13,7 +13,6 @@ import dev.gannet.index.segment.SegmentStore;
 import dev.gannet.index.snapshot.DocumentCursor;
 import dev.gannet.index.snapshot.SegmentView;
 import dev.gannet.index.vector.Ancestor;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -23,13 +22,21 @@ import java.util.List;
 final class Merge {
   private final TenantHead head;
   private final List<SegmentView> views;
-  private final List<DocumentCursor.Position> order = new ArrayList<>();
+
+  // Each document's segment and its number there, in the order of their ids.
+  private final int[] viewOf;
+  private final int[] documentOf;
 
   Merge(TenantHead head, List<SegmentView> views) {
     this.head = head;
     this.views = views;
-    for (DocumentCursor cursor = new DocumentCursor(views, ""); cursor.hasNext(); ) {
-      order.add(cursor.next());
+    viewOf = new int[views.stream().mapToInt(SegmentView::liveDocumentCount).sum()];
+    documentOf = new int[viewOf.length];
+    DocumentCursor cursor = new DocumentCursor(views, "");
+    for (int i = 0; i < viewOf.length; i++) {
+      DocumentCursor.Position at = cursor.next();
+      viewOf[i] = at.view();
+      documentOf[i] = at.document();
     }
   }
 
@@ -38,13 +45,12 @@ final class Merge {
   }
 
   void run(SegmentCatalog catalog, SegmentStore store, BuildControl control) {
-    if (order.isEmpty()) {
+    if (viewOf.length == 0) {
       catalog.replace(head.tenant(), names(views), null);
       return;
     }
     List<IndexedDocument> documents =
-        new LazyList<>(
-            order.size(), i -> views.get(order.get(i).view()).export(order.get(i).document()));
+        new LazyList<>(viewOf.length, i -> views.get(viewOf[i]).export(documentOf[i]));
     String name =
         store.build(
             head.tenant(), requireNonNull(head.generation()), documents, ancestor(), control);
@@ -66,12 +72,12 @@ final class Merge {
     int[] newChunks = new int[largest.segment().table().chunkCount()];
     Arrays.fill(newChunks, -1);
     int next = 0;
-    for (DocumentCursor.Position at : order) {
-      DocumentTable table = views.get(at.view()).segment().table();
-      for (int chunk = table.firstChunk(at.document());
-          chunk < table.endChunk(at.document());
+    for (int i = 0; i < viewOf.length; i++) {
+      DocumentTable table = views.get(viewOf[i]).segment().table();
+      for (int chunk = table.firstChunk(documentOf[i]);
+          chunk < table.endChunk(documentOf[i]);
           chunk++, next++) {
-        if (at.view() == place) {
+        if (viewOf[i] == place) {
           newChunks[chunk] = next;
         }
       }

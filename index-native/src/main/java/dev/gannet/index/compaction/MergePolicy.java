@@ -57,7 +57,7 @@ final class MergePolicy {
             .toList();
     List<T> tail = quiet ? tail(rising, sizeOf) : List.of();
     if (!tail.isEmpty()) {
-      return tail;
+      return smallerFirst(tail, sizeOf);
     }
     Map<Integer, List<T>> tiers =
         rising.stream()
@@ -103,6 +103,18 @@ final class MergePolicy {
       smaller += size;
     }
     return rising.subList(0, end);
+  }
+
+  /**
+   * Merging a large segment takes long, and its partners are searched one by one until then. So if
+   * it outweighs them, they become one first.
+   */
+  private static <T> List<T> smallerFirst(List<T> rising, Function<T, Size> sizeOf) {
+    List<T> smaller = rising.subList(0, rising.size() - 1);
+    long total = smaller.stream().mapToLong(segment -> sizeOf.apply(segment).live()).sum();
+    return smaller.size() >= FAN_IN - 1 && total * 2 < sizeOf.apply(rising.getLast()).live()
+        ? smaller
+        : rising;
   }
 
   private static boolean isWasteful(Size size) {

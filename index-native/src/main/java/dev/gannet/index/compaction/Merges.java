@@ -8,6 +8,7 @@ import dev.gannet.index.segment.SegmentStore;
 import dev.gannet.index.snapshot.SegmentView;
 import dev.gannet.index.snapshot.Snapshot;
 import dev.gannet.index.snapshot.TenantIndex;
+import dev.gannet.index.vector.VectorWriter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,7 @@ import java.util.stream.Stream;
  * log entries still apply to the result, so it holds up no write and cannot undo a revocation.
  */
 final class Merges {
-  private static final int LONG_MERGE_CHUNKS = 10_000;
+  private static final int LONG_MERGE_CHUNKS = VectorWriter.SMALLEST_GRAPH_WITH_SIGNS;
   private static final int SHORT_MERGE_CHUNKS = 2000;
 
   private record Running(TenantIndex tenant, Jobs.Length length, List<String> inputs) {}

@@ -15,6 +15,7 @@ import dev.gannet.index.vector.VectorWriter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -28,16 +29,22 @@ import org.slf4j.LoggerFactory;
 public final class Segment {
   private static final Logger LOG = LoggerFactory.getLogger(Segment.class);
 
+  /** Unmapping a larger segment would hold up the search that happened to let go of it last. */
+  private static final int MOST_CHUNKS_CLOSED_IN_PLACE = 2000;
+
   private final String name;
   private final SegmentFile file;
   private final DocumentTable table;
   private final VectorIndex vectors;
   private final LexicalIndex lexical;
   private final AttributeBitmaps bitmaps;
+  private final Executor closer;
   private final AtomicInteger holders = new AtomicInteger(1);
 
-  private Segment(String name, SegmentFile file, LexicalIndex lexical, Recipe recipe)
+  private Segment(
+      String name, SegmentFile file, LexicalIndex lexical, Recipe recipe, Executor closer)
       throws IOException {
+    this.closer = closer;
     this.name = name;
     this.file = file;
     this.lexical = lexical;
@@ -51,13 +58,17 @@ public final class Segment {
     }
   }
 
-  /** Opens and verifies it. The caller is its first holder. */
-  static Segment open(Path path, String name, Generation generation) throws IOException {
+  /**
+   * Opens and verifies it. The caller is its first holder. A large one will close on {@code
+   * closer}.
+   */
+  static Segment open(Path path, String name, Generation generation, Executor closer)
+      throws IOException {
     SegmentFile file = SegmentFile.open(path, name, generation.id());
     LexicalIndex lexical = null;
     try {
       lexical = new LexicalIndex(file);
-      return new Segment(name, file, lexical, generation.recipe());
+      return new Segment(name, file, lexical, generation.recipe(), closer);
     } catch (IOException | RuntimeException e) {
       IOUtils.closeWhileHandlingException(lexical, file::close);
       throw e;
@@ -82,17 +93,9 @@ public final class Segment {
       int[] chunkDocuments = DocumentTable.chunkDocuments(firstChunks);
       LexicalWriter.write(
           out, documents, chunkDocuments.length, generation.recipe().language(), scratch, control);
-      List<List<float[]>> byDocument = documents.stream().map(IndexedDocument::vectors).toList();
-      List<float[]> vectors =
-          new LazyList<>(
-              chunkDocuments.length,
-              chunk ->
-                  byDocument
-                      .get(chunkDocuments[chunk])
-                      .get(chunk - firstChunks[chunkDocuments[chunk]]));
       VectorWriter.write(
           out,
-          vectors,
+          new ChunkVectors(documents, firstChunks, chunkDocuments),
           generation.recipe().dimensions(),
           generation.recipe().metric(),
           ancestor,
@@ -152,12 +155,21 @@ public final class Segment {
   }
 
   public void release() {
-    if (holders.decrementAndGet() == 0) {
-      try (file) {
-        lexical.close();
-      } catch (IOException e) {
-        LOG.warn("Could not close segment {}", name, e);
-      }
+    if (holders.decrementAndGet() > 0) {
+      return;
+    }
+    if (table.chunkCount() > MOST_CHUNKS_CLOSED_IN_PLACE) {
+      closer.execute(this::close);
+    } else {
+      close();
+    }
+  }
+
+  private void close() {
+    try (file) {
+      lexical.close();
+    } catch (IOException e) {
+      LOG.warn("Could not close segment {}", name, e);
     }
   }
 }

@@ -9,6 +9,7 @@ import com.github.benmanes.caffeine.cache.Scheduler;
 import dev.gannet.core.catalog.Manifest;
 import dev.gannet.core.catalog.ObjectStore;
 import dev.gannet.core.catalog.SegmentCatalog;
+import dev.gannet.core.concurrent.Pools;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.index.IndexedDocument;
@@ -24,6 +25,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -42,6 +44,9 @@ public final class SegmentStore implements AutoCloseable {
   private final SegmentCatalog catalog;
   private final ObjectStore objects;
 
+  /** Each segment closes once, which bounds the queue. */
+  private final ThreadPoolExecutor closer = Pools.background("closing", 1, Integer.MAX_VALUE);
+
   /** Segments opened to verify them, kept for the snapshot that will want them next. */
   private final Cache<String, Segment> verified =
       Caffeine.newBuilder()
@@ -55,6 +60,8 @@ public final class SegmentStore implements AutoCloseable {
   public SegmentStore(SegmentCatalog catalog, ObjectStore objects) {
     this.catalog = catalog;
     this.objects = objects;
+    // A search may outlast the store.
+    closer.setRejectedExecutionHandler((close, _) -> close.run());
   }
 
   /**
@@ -109,7 +116,7 @@ public final class SegmentStore implements AutoCloseable {
     }
     requireAnalyzer(generation);
     try {
-      return Segment.open(objects.fetch(name), name, generation);
+      return Segment.open(objects.fetch(name), name, generation, closer);
     } catch (NoSuchFileException _) {
       throw SegmentFile.damaged(name, "its file is missing");
     } catch (IOException e) {
@@ -202,5 +209,6 @@ public final class SegmentStore implements AutoCloseable {
     for (String name : verified.asMap().keySet()) {
       Optional.ofNullable(verified.asMap().remove(name)).ifPresent(Segment::release);
     }
+    closer.close();
   }
 }

@@ -109,6 +109,10 @@ public final class VectorIndex {
     file.onClose(arena::close);
   }
 
+  public boolean hasGraph() {
+    return navigator != null;
+  }
+
   /** The {@code ef} that a search for ten results uses unless told otherwise; 0 if it scans. */
   public int defaultEf() {
     Navigator current = navigator;

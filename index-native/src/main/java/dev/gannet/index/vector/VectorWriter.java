@@ -6,10 +6,7 @@ import dev.gannet.index.format.Extent;
 import dev.gannet.index.format.SegmentFileWriter;
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 public final class VectorWriter {
   /** Below this, scanning every code is about as quick as a walk. */
   static final int SMALLEST_GRAPH = 4096;
+
+  /** The same for a scan of signs. Building a graph takes most of a merge's time. */
+  public static final int SMALLEST_GRAPH_WITH_SIGNS = 12_288;
 
   static final String VECTORS = "vectors";
   static final String CHUNK_NODES = "chunk_nodes";
@@ -70,10 +70,11 @@ public final class VectorWriter {
           });
       out.section(CODES, codes.rows);
       out.section(FACTORS, codes.factors);
-      if (Signs.payFor(vectors.size(), codes.codebook)) {
+      boolean withSigns = Signs.payFor(vectors.size(), codes.codebook);
+      if (withSigns) {
         out.section(SIGNS, () -> Signs.write(out, vectors, codes, control));
       }
-      if (vectors.size() >= SMALLEST_GRAPH) {
+      if (vectors.size() >= (withSigns ? SMALLEST_GRAPH_WITH_SIGNS : SMALLEST_GRAPH)) {
         Inheritance inherited = ancestor == null ? null : ancestor.inheritance(chunkNodes);
         Graph graph = GraphBuilder.build(vectors, codes, inherited, arena, control);
         writeGraph(
@@ -85,26 +86,16 @@ public final class VectorWriter {
   private static void writeDistinct(
       SegmentFileWriter out, List<float[]> chunkVectors, int[] chunkNodes, BuildControl control)
       throws IOException {
-    Map<Distinct, Integer> nodes = HashMap.newHashMap(chunkNodes.length);
-    for (int chunk = 0; chunk < chunkNodes.length; chunk++) {
+    FirstCopies firstCopies = new FirstCopies(chunkVectors);
+    for (int chunk = 0, nodes = 0; chunk < chunkNodes.length; chunk++) {
       control.checkpoint();
       float[] vector = chunkVectors.get(chunk);
-      int next = nodes.size();
-      chunkNodes[chunk] =
-          nodes.computeIfAbsent(new Distinct(chunkVectors, chunk, hash(vector)), _ -> next);
-      if (chunkNodes[chunk] == next) {
+      int first = firstCopies.of(chunk, vector);
+      if (first == chunk) {
         out.putFloats(vector);
       }
+      chunkNodes[chunk] = first == chunk ? nodes++ : chunkNodes[first];
     }
-  }
-
-  /** {@link Arrays#hashCode} collides badly on vectors of a few round values, such as +1 and -1. */
-  private static int hash(float[] vector) {
-    long hash = 0;
-    for (float value : vector) {
-      hash = Long.rotateLeft((hash + Float.floatToIntBits(value)) * 0x9e3779b97f4a7c15L, 29);
-    }
-    return Long.hashCode(hash);
   }
 
   private static void writeGraph(SegmentFileWriter out, Graph graph, int effort)
@@ -116,20 +107,6 @@ public final class VectorWriter {
       if (layer.members() != null) {
         out.intSection(MEMBERS + level, layer.members());
       }
-    }
-  }
-
-  /** Equal to the chunks with the same vector, without holding it. */
-  private record Distinct(List<float[]> vectors, int chunk, int hash) {
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Distinct that
-          && Arrays.equals(vectors.get(chunk), vectors.get(that.chunk));
-    }
-
-    @Override
-    public int hashCode() {
-      return hash;
     }
   }
 }

@@ -3,9 +3,10 @@ package dev.gannet.index.compaction;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class MergePolicyTest {
@@ -41,11 +42,28 @@ class MergePolicyTest {
   }
 
   @Test
+  void smallSegmentsBecomeOneBeforeTheyWaitForALongMerge() {
+    List<MergePolicy.Size> segments = sized(500, 2500, 7000, 100_000);
+
+    assertThat(MergePolicy.choose(segments, size -> size, true)).isEqualTo(segments.subList(0, 3));
+    assertThat(MergePolicy.choose(sized(10_000, 100_000), size -> size, true)).hasSize(2);
+  }
+
+  @Test
+  void anUnsearchedLoadDefersAllButSmallSegmentsUntilThereAreTooMany() {
+    assertThat(MergePolicy.undeferred(sized(20, 1000, 1000), size -> size)).isEqualTo(sized(20));
+    assertThat(
+            MergePolicy.undeferred(Collections.nCopies(300, sized(1000).getFirst()), size -> size))
+        .hasSize(300);
+  }
+
+  private static List<MergePolicy.Size> sized(int... chunks) {
+    return IntStream.of(chunks).mapToObj(size -> new MergePolicy.Size(size, 0, false)).toList();
+  }
+
+  @Test
   void whenWritesPauseEverySegmentDwarfsTheSmallerOnes() {
-    List<MergePolicy.Size> segments =
-        Stream.of(1, 3, 50, 5000, 200_000)
-            .map(size -> new MergePolicy.Size(size, 0, false))
-            .toList();
+    List<MergePolicy.Size> segments = sized(1, 3, 50, 5000, 200_000);
     assertThat(MergePolicy.choose(segments, size -> size, false)).isEmpty();
     assertThat(MergePolicy.choose(segments, size -> size, true)).isEqualTo(segments.subList(0, 3));
     assertThat(MergePolicy.choose(segments.subList(2, 5), size -> size, true)).isEmpty();
