@@ -18,7 +18,7 @@ record BulkLoad(double searchable, double optimized) {
 
   static BulkLoad of(Server server, int documents, Terminal terminal) throws IOException {
     terminal.note("Loading " + server.name());
-    List<byte[]> requests = batches(server, documents, 0, false);
+    List<byte[]> requests = batches(server, 0, documents, false);
     long startedAt = System.nanoTime();
     Load.once(
         server.port(),
@@ -38,17 +38,11 @@ record BulkLoad(double searchable, double optimized) {
     return load;
   }
 
-  static List<byte[]> batches(
-      Server server, int documents, int idOffset, boolean searchableAtOnce) {
-    return IntStream.range(0, Math.ceilDiv(documents, BATCH))
+  static List<byte[]> batches(Server server, int from, int to, boolean searchableAtOnce) {
+    return IntStream.range(0, Math.ceilDiv(to - from, BATCH))
         .parallel()
-        .mapToObj(
-            batch ->
-                server.write(
-                    batch * BATCH,
-                    Math.min(documents, (batch + 1) * BATCH),
-                    idOffset,
-                    searchableAtOnce))
+        .map(batch -> from + batch * BATCH)
+        .mapToObj(first -> server.write(first, Math.min(to, first + BATCH), 0, searchableAtOnce))
         .toList();
   }
 }

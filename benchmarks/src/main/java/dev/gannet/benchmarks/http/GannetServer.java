@@ -67,6 +67,10 @@ final class GannetServer implements Server {
         "POST /v1/documents", admin, Json.MAPPER.writeValueAsString(Map.of("documents", records)));
   }
 
+  byte[] delete(int document) {
+    return Connection.request("DELETE /v1/documents/" + document, admin, "");
+  }
+
   @Override
   public void checkWritten(JsonNode response) throws IOException {
     for (JsonNode result : response.path("results")) {
@@ -93,25 +97,31 @@ final class GannetServer implements Server {
 
   @Override
   public List<byte[]> searches(Scenario scenario, int ef) {
-    return searches(scenario, ef, vector -> vector);
+    return searches(scenario, K, ef, corpus.queries(), vector -> vector);
+  }
+
+  /** At the default effort, with a text for each of the corpus's queries. */
+  List<byte[]> searches(Scenario scenario, int k, List<String> texts) {
+    return searches(scenario, k, 0, texts, vector -> vector);
   }
 
   List<byte[]> searchesInBase64(Scenario scenario, int ef) {
-    return searches(scenario, ef, Json::base64);
+    return searches(scenario, K, ef, corpus.queries(), Json::base64);
   }
 
-  private List<byte[]> searches(Scenario scenario, int ef, Function<float[], Object> encoding) {
+  private List<byte[]> searches(
+      Scenario scenario, int k, int ef, List<String> texts, Function<float[], Object> encoding) {
     String reader = process.authorization(Role.READER, scenario.reader().groups());
     List<byte[]> requests = new ArrayList<>();
-    for (int query = 0; query < corpus.queries().size(); query++) {
+    for (int query = 0; query < texts.size(); query++) {
       ObjectNode body =
           Json.MAPPER
               .createObjectNode()
               .put("mode", scenario.mode().name())
-              .put("k", K)
+              .put("k", k)
               .putPOJO("fields", List.of("text"));
       if (scenario.mode() != SearchRequest.Mode.VECTOR) {
-        body.put("query", corpus.queries().get(query));
+        body.put("query", texts.get(query));
       }
       if (scenario.mode() != SearchRequest.Mode.KEYWORD) {
         body.putPOJO("vector", encoding.apply(corpus.vectors().queries()[query]));

@@ -43,6 +43,12 @@ public final class HttpSuite implements Callable<Integer> {
   @Option(names = "--alone", description = "Leave OpenSearch out.")
   private boolean alone;
 
+  @Option(
+      names = "--unusual",
+      description =
+          "Instead, time Gannet with a large k, long queries, many groups and half deleted.")
+  private boolean unusual;
+
   @Mixin private CorpusOptions data;
   @Mixin private Output output;
 
@@ -62,6 +68,25 @@ public final class HttpSuite implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Corpus corpus = data.load(terminal);
+    if (unusual) {
+      timeUnusual(corpus);
+    } else {
+      compareServers(corpus);
+    }
+    return 0;
+  }
+
+  private void timeUnusual(Corpus corpus) throws IOException {
+    Report report = output.report("http-unusual", terminal);
+    report.note("%,d documents. The load generator shares the cores.", corpus.size());
+    try (Workspace workspace = new Workspace()) {
+      GannetServer server = new GannetServer(corpus, workspace);
+      report.version(server.name(), server.version());
+      new UnusualSearches(server, corpus, seconds, report).run(terminal);
+    }
+  }
+
+  private void compareServers(Corpus corpus) throws IOException {
     Report report = output.report("http", terminal);
     report.note(
         "%,d documents; 10 hits with their text. The load generator shares the cores.",
@@ -89,7 +114,6 @@ public final class HttpSuite implements Callable<Integer> {
       }
     }
     report.finishWithBars("Search over HTTP: requests a second at peak load", "search", "peak_qps");
-    return 0;
   }
 
   private static List<List<Trial>> plan(
