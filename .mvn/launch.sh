@@ -45,6 +45,16 @@ start_quickly() {
   fi
 }
 
+# For a server, whose slowest searches are those that meet a collection or a compilation.
+respond_steadily() {
+  # What outlives two collections belongs to a merge, and would only be copied again and again.
+  tuning="$tuning -XX:InitialTenuringThreshold=2 -XX:MaxTenuringThreshold=2"
+  # Loading classes and compiling would otherwise set off full collections.
+  compiling="-XX:MetaspaceSize=128m -XX:SweeperThreshold=50"
+  # Less inlining: as quick once compiled, and compiled much sooner.
+  compiling="$compiling -XX:InlineSmallCode=1000 -XX:FreqInlineSize=150"
+}
+
 launch() {
   module=$1
   jar="$root/$module/target/gannet-$module.jar"
@@ -54,11 +64,15 @@ launch() {
   [ ! -t 2 ] || terminal=true
   # The heap holds little that lives long, so the collector with the cheapest barriers wins.
   tuning="-XX:+UseParallelGC"
+  compiling=
   archive=
-  case "$module:${1:-}" in cli:search | cli:token | cli:-* | cli:) start_quickly ;; esac
+  case "$module:${1:-}" in
+    cli:search | cli:token | cli:-* | cli:) start_quickly ;;
+    cli:serve) respond_steadily ;;
+  esac
   case "${JAVA_OPTS:-}" in *-XX:+Use*GC*) tuning= ;; esac
   # shellcheck disable=SC2086 # These hold several words.
   exec "$JAVA_HOME/bin/java" "@$root/.mvn/runtime.options" -Dgannet.terminal=$terminal \
-    "-Dgannet.root=$root" ${archive:+"-XX:SharedArchiveFile=$archive"} $tuning \
+    "-Dgannet.root=$root" ${archive:+"-XX:SharedArchiveFile=$archive"} $tuning $compiling \
     ${JAVA_OPTS:-} -jar "$jar" "$@"
 }

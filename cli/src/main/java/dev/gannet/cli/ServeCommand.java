@@ -1,6 +1,7 @@
 package dev.gannet.cli;
 
 import dev.gannet.cli.terminal.Terminal;
+import dev.gannet.core.concurrent.Compilers;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.ingestion.FolderRequest;
 import dev.gannet.runtime.Gannet;
@@ -58,6 +59,7 @@ final class ServeCommand implements Callable<Integer> {
     try (Gannet gannet =
         Shutdown.guarding(() -> Optional.of(Gannet.open(settings, terminal))).orElseThrow()) {
       language.applyTo(gannet, tenant);
+      Compilers.giveWay();
       int listening = gannet.listen(host, port);
       EngineCommand.acceptCommands(gannet);
       gannet.warmUp(tenant);

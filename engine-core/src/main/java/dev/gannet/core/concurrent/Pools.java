@@ -80,6 +80,7 @@ public final class Pools {
       if (background && !IN_BACKGROUND.get()) {
         IN_BACKGROUND.set(true);
         Posix.beNice(BACKGROUND_NICENESS);
+        Posix.giveWay(0, BACKGROUND_NICENESS);
       }
     }
   }
