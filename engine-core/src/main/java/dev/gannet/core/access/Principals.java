@@ -8,11 +8,13 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The names that a reader goes by. It keys caches, so its hash is computed once. */
 public final class Principals {
   public static final String EVERYONE = "everyone";
+  private static final AtomicLong SERIALS = new AtomicLong();
   public static final Principals ANYONE = new Principals(Set.of(EVERYONE));
 
   private static final String USER = "user:";
@@ -20,6 +22,12 @@ public final class Principals {
 
   private final Set<String> names;
   private final int hash;
+
+  /**
+   * Shared only by instances that were found equal. A renewed token meets its old self in every
+   * cache, and comparing thousands of groups each time would cost a quarter of the search.
+   */
+  private volatile long serial = SERIALS.getAndIncrement();
 
   Principals(Set<String> names) {
     this.names = Collections.unmodifiableSet(names);
@@ -66,8 +74,20 @@ public final class Principals {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return this == other
-        || (other instanceof Principals that && hash == that.hash && names.equals(that.names));
+    if (!(other instanceof Principals that)) {
+      return false;
+    }
+    long own = serial;
+    long theirs = that.serial;
+    if (own == theirs) {
+      return true;
+    }
+    if (hash != that.hash || !names.equals(that.names)) {
+      return false;
+    }
+    serial = Math.min(own, theirs);
+    that.serial = Math.min(own, theirs);
+    return true;
   }
 
   @Override
