@@ -8,6 +8,7 @@ import dev.gannet.index.text.QueryWord;
 import dev.gannet.index.text.QueryWords;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -48,6 +49,13 @@ public final class KeywordQuery {
   /** {@code readable} counts the reader's chunks that have the term, if the term is rare. */
   private record Rarity(float weight, long readable) {}
 
+  /**
+   * A short list is soon read, and then no longer counts in the bound on what a chunk may gain. In
+   * a mostly English segment, that takes the other languages' terms out of the way.
+   */
+  private static final Comparator<Found> CHEAPEST_WEIGHT_FIRST =
+      Comparator.comparingDouble(found -> found.frequency() / (double) found.weight());
+
   private final Bm25 bm25;
   private final List<? extends Target> targets;
   private final List<List<Found>> foundByTarget = new ArrayList<>();
@@ -63,11 +71,11 @@ public final class KeywordQuery {
       dictionaries.add(target.lexical().terms(LexicalWriter.TEXT));
       foundByTarget.add(new ArrayList<>());
     }
-    for (Map.Entry<QueryWord, Integer> word : QueryWords.of(text, language).entrySet()) {
-      weigh(word.getKey(), word.getValue());
+    for (QueryWord word : QueryWords.of(text, language)) {
+      weigh(word);
     }
     terms.values().forEach(Located::addToTargets);
-    foundByTarget.forEach(found -> found.sort((a, b) -> Float.compare(b.weight(), a.weight())));
+    foundByTarget.forEach(found -> found.sort(CHEAPEST_WEIGHT_FIRST));
   }
 
   public KeywordSearch in(int target, Scope scope) {
@@ -94,14 +102,14 @@ public final class KeywordQuery {
     return holders;
   }
 
-  private void weigh(QueryWord word, int occurrences) throws IOException {
+  private void weigh(QueryWord word) throws IOException {
     List<Located> spellings = new ArrayList<>(word.spellings().size());
     for (QueryWord.Term spelling : word.spellings()) {
       spellings.add(locate(spelling));
     }
     Rarity rarity = rarity(spellings);
     for (int i = 0; i < spellings.size(); i++) {
-      spellings.get(i).weight += occurrences * word.spellings().get(i).share() * rarity.weight();
+      spellings.get(i).weight += word.spellings().get(i).share() * rarity.weight();
     }
     if (rarity.readable() > 0 && rarity.readable() <= word.mostHolders()) {
       identifiers.add(spellings);
@@ -111,7 +119,7 @@ public final class KeywordQuery {
       if (located.live > 0) {
         // In a mostly English tenant every root is rare, however common its word.
         float weight = Math.min(rarity.weight(), rarity(List.of(located)).weight());
-        located.weight += occurrences * variant.share() * weight;
+        located.weight += variant.share() * weight;
       }
     }
   }
@@ -126,10 +134,7 @@ public final class KeywordQuery {
     }
     long readable = 0;
     for (Located spelling : spellings) {
-      for (Place place : spelling.places) {
-        Scope scope = targets.get(place.target()).readable();
-        readable += scope.isWhole() ? place.frequency() : count(spelling.seek(place), scope);
-      }
+      readable += spelling.readable();
     }
     return new Rarity(bm25.weightOfRare(readable), readable);
   }
@@ -166,21 +171,34 @@ public final class KeywordQuery {
     private final BytesRef bytes;
     private final List<Place> places = new ArrayList<>();
     private long live;
+    private long readable = -1;
     private float weight;
 
     Located(BytesRef bytes) throws IOException {
       this.bytes = bytes;
       for (int i = 0; i < targets.size(); i++) {
         TermsEnum dictionary = dictionaries.get(i);
-        if (dictionary.seekExact(bytes)) {
+        Target target = targets.get(i);
+        if (target.lexical().mayHave(bytes) && dictionary.seekExact(bytes)) {
           places.add(new Place(i, dictionary.termState(), dictionary.docFreq()));
-          Target target = targets.get(i);
           live +=
               target.live().isWhole()
                   ? dictionary.docFreq()
                   : target.liveCount(bytes, () -> count(dictionary, target.live()));
         }
       }
+    }
+
+    /** Counted once, however many words share the term. */
+    long readable() throws IOException {
+      if (readable < 0) {
+        readable = 0;
+        for (Place place : places) {
+          Scope scope = targets.get(place.target()).readable();
+          readable += scope.isWhole() ? place.frequency() : count(seek(place), scope);
+        }
+      }
+      return readable;
     }
 
     TermsEnum seek(Place place) throws IOException {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One keyword query against one segment.
  *
- * <p>It goes a term at a time, heaviest first, and drops hidden chunks before scoring them. No term
+ * <p>It goes a term at a time, rarest first, and drops hidden chunks before scoring them. No term
  * adds more than its weight, so once the remaining weights cannot lift a new chunk into the
  * results, the remaining terms are only looked up for the candidates (MaxScore, Turtle and Flood
  * 1995). If a very long list would have to be read whole, {@link BlockMaxSearch} takes over. Both
@@ -34,7 +34,7 @@ public final class KeywordSearch {
   private final Scope scope;
   private @Nullable PostingsEnum reused;
 
-  /** The terms are in falling order of weight. */
+  /** The terms are read in the order given, which affects only the speed. */
   KeywordSearch(
       LexicalIndex index,
       TermsEnum dictionary,

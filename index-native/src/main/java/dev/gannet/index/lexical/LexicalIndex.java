@@ -13,6 +13,7 @@ import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.NumericDocValues;
 import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
+import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.FixedBitSet;
 import org.apache.lucene.util.IOUtils;
 import org.apache.lucene.util.SmallFloat;
@@ -24,6 +25,7 @@ public final class LexicalIndex implements Closeable {
   private final LeafReader leaf;
   private final byte[] norms;
   private final int analyzer;
+  private final ForeignTerms foreignTerms;
 
   public LexicalIndex(SegmentFile file) throws IOException {
     analyzer =
@@ -38,6 +40,7 @@ public final class LexicalIndex implements Closeable {
       throw e;
     }
     leaf = reader.leaves().getFirst().reader();
+    foreignTerms = new ForeignTerms(terms(LexicalWriter.TEXT));
     norms = new byte[chunkCount()];
     NumericDocValues stored = leaf.getNormValues(LexicalWriter.TEXT);
     for (int chunk = 0; stored != null && chunk < norms.length; chunk++) {
@@ -68,6 +71,11 @@ public final class LexicalIndex implements Closeable {
   /** Each chunk's length, in Lucene's one-byte code. */
   byte[] norms() {
     return norms;
+  }
+
+  /** False only if the text does not have the term. */
+  boolean mayHave(BytesRef term) {
+    return foreignTerms.mayHave(term);
   }
 
   LeafReader leaf() {

@@ -3,7 +3,6 @@ package dev.gannet.index.text;
 import dev.gannet.core.tenant.Language;
 import java.lang.Character.UnicodeScript;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -13,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The terms that stand for one piece, in passages and queries alike. A first character keeps their
- * kinds apart. It sorts below all text, so an English index rules them out without a look-up.
+ * kinds apart.
  */
 final class Forms {
   private static final String SPELLING = "\1";
-  private static final String ROOT = "\2";
+  static final String ROOT = "\2";
   private static final String WHOLE = "\3";
 
   private static final Pattern MINOR_VERSION = Pattern.compile("(\\d+\\.\\d+)\\.[\\d.]+");
@@ -93,10 +92,12 @@ final class Forms {
     if (!isWord || plain.isEmpty()) {
       return List.of();
     }
-    return unmarkedRoots().stream().map(root -> ROOT + root).toList();
+    List<String> roots = new ArrayList<>(unmarkedRoots());
+    roots.replaceAll(ROOT::concat);
+    return roots;
   }
 
-  private Collection<String> unmarkedRoots() {
+  private List<String> unmarkedRoots() {
     if (Tokens.kindOf(plain.codePointAt(0)) == Tokens.Kind.SOUTHEAST_ASIAN) {
       return Unspaced.clusterPairs(plain);
     }

@@ -7,7 +7,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.Character.UnicodeScript;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.CharArraySet;
 import org.apache.lucene.analysis.TokenStream;
@@ -72,7 +75,17 @@ enum Grammar {
   TAMIL("ta", UnicodeScript.TAMIL, "ta"),
   TELUGU("te", UnicodeScript.TELUGU, "te");
 
-  private static final Grammar[] ALL = values();
+  private static final Map<String, Grammar> BY_CODE = new HashMap<>();
+  private static final Map<UnicodeScript, Grammar> BY_SCRIPT = new EnumMap<>(UnicodeScript.class);
+
+  static {
+    for (Grammar grammar : values()) {
+      for (String code : grammar.codes.split(" ", -1)) {
+        BY_CODE.put(code, grammar);
+      }
+      BY_SCRIPT.putIfAbsent(grammar.script, grammar);
+    }
+  }
 
   private final String codes;
   private final UnicodeScript script;
@@ -96,22 +109,12 @@ enum Grammar {
   }
 
   static @Nullable Grammar of(Language language) {
-    for (Grammar grammar : ALL) {
-      if (grammar.codes.contains(language.code())) {
-        return grammar;
-      }
-    }
-    return null;
+    return BY_CODE.get(language.code());
   }
 
   /** The first that is written in it. Latin has too many for one to stand for the rest. */
   static @Nullable Grammar commonestIn(UnicodeScript script) {
-    for (Grammar grammar : ALL) {
-      if (grammar.script == script && script != UnicodeScript.LATIN) {
-        return grammar;
-      }
-    }
-    return null;
+    return script == UnicodeScript.LATIN ? null : BY_SCRIPT.get(script);
   }
 
   UnicodeScript script() {

@@ -12,6 +12,7 @@ import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 import org.apache.lucene.analysis.tokenattributes.KeywordAttribute;
 import org.apache.lucene.analysis.tokenattributes.PositionIncrementAttribute;
+import org.apache.lucene.util.BytesRef;
 
 /**
  * The terms to index, for one passage after another on one thread.
@@ -59,6 +60,11 @@ public final class PassageTerms extends TokenStream {
 
   public PassageTerms(Language language) {
     this.language = language;
+  }
+
+  /** Whether it is a spelling or a root, which English passages lack. These sort first. */
+  public static boolean isForeign(BytesRef term) {
+    return term.length == 0 || Byte.toUnsignedInt(term.bytes[term.offset]) <= Forms.ROOT.charAt(0);
   }
 
   /** Starts on the next passage. */

@@ -3,9 +3,8 @@ package dev.gannet.index.text;
 import dev.gannet.core.tenant.Language;
 import dev.gannet.index.text.QueryWord.Term;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.Objects;
 
 /** Reads a query as words to look for among the terms that {@link PassageTerms} gives. */
@@ -21,27 +20,26 @@ public final class QueryWords {
 
   private QueryWords() {}
 
-  /** The words, each with the number of times that it occurs. */
-  public static Map<QueryWord, Integer> of(String query, Language language) {
+  /** A word that is repeated is given again. */
+  public static List<QueryWord> of(String query, Language language) {
     List<List<Forms>> tokens = new ArrayList<>();
     for (String token : Tokens.of(query)) {
       tokens.add(Forms.of(token, language));
     }
     tokens = withoutStopWords(tokens, language);
-    boolean shouted = query.chars().noneMatch(Character::isLowerCase);
-    Map<QueryWord, Integer> words = new LinkedHashMap<>();
+    boolean shouted = query.equals(query.toUpperCase(Locale.ROOT));
+    List<QueryWord> words = new ArrayList<>();
     for (List<Forms> token : tokens) {
       for (Forms forms : token) {
         boolean alone = tokens.size() == 1 && isOutermost(forms, token);
         // With no language named, another language's stop word is only made lighter.
         boolean light =
             tokens.size() > 1 && language.equals(Language.AUTO) && !forms.stopWordIn().isEmpty();
-        words.merge(
-            word(forms, light, mostHolders(forms.piece(), alone, shouted)), 1, Integer::sum);
+        words.add(word(forms, light, mostHolders(forms.piece(), alone, shouted)));
         String accented = forms.accentedSpelling();
         if (accented != null) {
           Term term = new Term(accented, forms.piece().share() * ACCENT_SHARE);
-          words.merge(new QueryWord(List.of(term), List.of(), 0), 1, Integer::sum);
+          words.add(new QueryWord(List.of(term), List.of(), 0));
         }
       }
     }

@@ -1,8 +1,8 @@
 package dev.gannet.index.text;
 
 import java.lang.Character.UnicodeScript;
-import java.util.LinkedHashSet;
-import java.util.Set;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * What the forms of a word are likely to share, in any language: its first letters, without an
@@ -27,20 +27,26 @@ final class Roots {
   private Roots() {}
 
   /** The stem has no case or accents, and is one of its own roots if a stemmer made it. */
-  static Set<String> of(String stem, boolean stemmed) {
-    Set<String> roots = new LinkedHashSet<>();
+  static List<String> of(String stem, boolean stemmed) {
+    List<String> roots = new ArrayList<>(2);
     if (stemmed) {
       roots.add(stem);
     }
-    roots.add(shorten(stem, SHORT_ROOT));
-    roots.add(shorten(stem, LONG_ROOT));
+    addNew(roots, shorten(stem, SHORT_ROOT));
+    addNew(roots, shorten(stem, LONG_ROOT));
     for (int prefixes = 1;
         prefixes <= Math.min(MOST_PREFIXES, stem.length() - SHORTEST)
             && PREFIXES.indexOf(stem.charAt(prefixes - 1)) >= 0;
         prefixes++) {
-      roots.add(shorten(stem.substring(prefixes), LONG_ROOT));
+      addNew(roots, shorten(stem.substring(prefixes), LONG_ROOT));
     }
     return roots;
+  }
+
+  private static void addNew(List<String> roots, String root) {
+    if (!roots.contains(root)) {
+      roots.add(root);
+    }
   }
 
   private static String shorten(String word, int length) {
@@ -57,20 +63,19 @@ final class Roots {
       previous = letter;
     }
     // The first syllable is never an ending.
-    int kept = SHORTEST;
-    while (latin
-        && kept < root.length()
-        && root.chars().limit(kept - 1L).allMatch(Roots::isConsonant)) {
-      kept++;
-    }
+    int kept = latin ? Math.max(SHORTEST, firstVowel(root) + 2) : SHORTEST;
     while (root.length() > kept && isEnding(root.charAt(root.length() - 1))) {
       root.setLength(root.length() - 1);
     }
     return root.toString();
   }
 
-  private static boolean isConsonant(int letter) {
-    return "aeiouy".indexOf(letter) < 0;
+  private static int firstVowel(CharSequence word) {
+    int at = 0;
+    while (at < word.length() && "aeiouy".indexOf(word.charAt(at)) < 0) {
+      at++;
+    }
+    return at;
   }
 
   private static boolean isEnding(char letter) {

@@ -37,7 +37,7 @@ class PassageTermsTest {
   private static void assertFindsItself(String text, Language language) throws IOException {
     List<BytesRef> terms = terms(text, language);
     assertThat(terms).allMatch(term -> term.length <= IndexWriter.MAX_TERM_LENGTH);
-    List<QueryWord> words = List.copyOf(QueryWords.of(text, language).keySet());
+    List<QueryWord> words = QueryWords.of(text, language);
     assertThat(words.isEmpty()).as(text).isEqualTo(terms.isEmpty());
     // An English passage does not keep accents, which are a word of their own in a query.
     assertThat(words.stream().limit(1))
