@@ -3,9 +3,15 @@ package dev.gannet.index.vector;
 import dev.gannet.core.tenant.Metric;
 import dev.gannet.index.format.Layouts;
 import java.lang.foreign.MemorySegment;
+import java.util.DoubleSummaryStatistics;
 
 /** A segment's distinct vectors at full precision, one after another. Each is a node. */
 record FullVectors(MemorySegment values, int dimensions, Metric metric) {
+  private static final int LENGTH_SAMPLES = 256;
+
+  /** In typical lengths. */
+  private static final double HUB_LENGTH = 1.25;
+
   int size() {
     return (int) (values.byteSize() / ((long) dimensions * Float.BYTES));
   }
@@ -32,6 +38,23 @@ record FullVectors(MemorySegment values, int dimensions, Metric metric) {
   /** The inverse of {@link #similarity}. */
   float closenessAt(float similarity) {
     return metric == Metric.L2 ? -0.5f * similarity * similarity : similarity;
+  }
+
+  /**
+   * Whether a few long vectors are close to nearly everything, as under an unnormalised dot
+   * product.
+   */
+  boolean hasHubs() {
+    if (metric != Metric.DOT) {
+      return false;
+    }
+    float[] vector = new float[dimensions];
+    float[] scratch = new float[Kernels.SCRATCH];
+    DoubleSummaryStatistics squares = new DoubleSummaryStatistics();
+    for (int node = 0; node < size(); node += Math.max(1, size() / LENGTH_SAMPLES)) {
+      squares.accept(closeness(copy(node, vector), node, scratch));
+    }
+    return squares.getMax() > HUB_LENGTH * HUB_LENGTH * squares.getAverage();
   }
 
   /** Starts the slow part of reading a mapped vector: finding its page. */

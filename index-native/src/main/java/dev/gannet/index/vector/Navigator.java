@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param edges null for the compact layout
  * @param effort the {@code ef} for ten results, or 0 if walking does not pay
+ * @param hasHubs see {@link FullVectors#hasHubs}
  */
-record Navigator(Graph graph, @Nullable Edges edges, int effort) {
+record Navigator(Graph graph, @Nullable Edges edges, int effort, boolean hasHubs) {
   /** What one kept candidate costs, in nodes that a scan could have got through. */
   private static final int CODE_WALK_COST = 16 * CodeWalk.COST_OF_NODE;
 
@@ -31,17 +32,19 @@ record Navigator(Graph graph, @Nullable Edges edges, int effort) {
    */
   private static final int LARGEST_LAYER_ABOVE_EDGES = 256;
 
-  /** The same graph with its effort measured. */
-  Navigator calibrated(FullVectors vectors, Codes codes, BuildControl control) {
+  /** Measures the effort. */
+  static Navigator calibrated(
+      Graph graph, @Nullable Edges edges, FullVectors vectors, Codes codes, BuildControl control) {
+    Navigator unmeasured = new Navigator(graph, edges, 0, vectors.hasHubs());
     Scratch scratch = new Scratch();
     int needed =
         new Calibration(vectors, control)
             .effort(
                 (query, route) -> {
                   scratch.estimator.aim(codes, query);
-                  return walk(scratch, query, route, 1, Calibration.DEPTH);
+                  return unmeasured.walk(scratch, query, route, 1, Calibration.DEPTH);
                 });
-    return new Navigator(graph, edges, needed);
+    return new Navigator(graph, edges, needed, unmeasured.hasHubs);
   }
 
   /**
@@ -76,11 +79,12 @@ record Navigator(Graph graph, @Nullable Edges edges, int effort) {
 
   /**
    * Each further result needs less effort than the last. A walk through hidden nodes is in effect a
-   * deeper one, so it needs less for each visible result too.
+   * deeper one, so it needs less for each visible result too. But where hubs take most links, the
+   * first results are the easy ones.
    */
   private int defaultEf(int depth, double share) {
-    double scaled =
-        effort * Math.sqrt(share * Math.max(depth, Calibration.DEPTH) / Calibration.DEPTH);
+    double deeper = share * Math.max(depth, Calibration.DEPTH) / Calibration.DEPTH;
+    double scaled = effort * Math.max(Math.sqrt(deeper), hasHubs ? deeper : 0);
     return (int) Math.max(scaled, depth * (edges == null ? 1.5 + share : 1.5));
   }
 

@@ -72,7 +72,7 @@ public final class VectorIndex {
     if (!graph.staysWithin(vectors.size())) {
       throw file.damaged("its graph links to a node that it does not have");
     }
-    return new Navigator(graph, null, header[1]);
+    return new Navigator(graph, null, header[1], vectors.hasHubs());
   }
 
   private MemorySegment hot(String section, long rows, int rowBytes) {
@@ -101,7 +101,7 @@ public final class VectorIndex {
     Arena arena = Arena.ofShared();
     try {
       Edges edges = EdgeBuilder.build(vectors, codes, graph.bottom(), arena, control);
-      navigator = new Navigator(graph, edges, 0).calibrated(vectors, codes, control);
+      navigator = Navigator.calibrated(graph, edges, vectors, codes, control);
     } catch (RuntimeException | Error e) {
       arena.close();
       throw e;

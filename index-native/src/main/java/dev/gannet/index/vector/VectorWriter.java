@@ -77,8 +77,7 @@ public final class VectorWriter {
       if (vectors.size() >= (withSigns ? SMALLEST_GRAPH_WITH_SIGNS : SMALLEST_GRAPH)) {
         Inheritance inherited = ancestor == null ? null : ancestor.inheritance(chunkNodes);
         Graph graph = GraphBuilder.build(vectors, codes, inherited, arena, control);
-        writeGraph(
-            out, graph, new Navigator(graph, null, 0).calibrated(vectors, codes, control).effort());
+        writeGraph(out, graph, Navigator.calibrated(graph, null, vectors, codes, control).effort());
       }
     }
   }

@@ -7,12 +7,15 @@ import dev.gannet.core.index.Retrieval;
 import dev.gannet.core.tenant.Metric;
 import dev.gannet.core.tenant.Recipe;
 import dev.gannet.index.format.BuildControl;
+import dev.gannet.index.format.Layouts;
 import dev.gannet.index.format.SegmentFile;
 import dev.gannet.index.format.SegmentFileWriter;
 import dev.gannet.index.rank.Bitmaps;
 import dev.gannet.index.rank.Scope;
 import dev.gannet.index.rank.TopScores;
 import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -240,6 +243,17 @@ class VectorSearchTest {
     VectorIndex index = index(IntStream.range(0, 10_000).mapToObj(data).toList(), metric);
     inBothLayouts(
         index, layout -> assertThat(recall(index, _ -> true, data)).as(layout).isGreaterThan(0.95));
+  }
+
+  @Test
+  void onlyADotProductOfUnequalLengthsHasHubs() {
+    for (Metric metric : Metric.values()) {
+      for (float longest : new float[] {1.01f, 3}) {
+        MemorySegment values = Arena.ofAuto().allocateFrom(Layouts.FLOAT, 1, 0, 0, -1, 0, longest);
+        assertThat(new FullVectors(values, 2, metric).hasHubs())
+            .isEqualTo(metric == Metric.DOT && longest == 3);
+      }
+    }
   }
 
   @Test
