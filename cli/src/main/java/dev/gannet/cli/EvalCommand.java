@@ -44,6 +44,9 @@ final class EvalCommand extends EngineCommand {
       description = "Write the ranked documents here, as a TREC run.")
   private @Nullable Path runFile;
 
+  @Option(names = "--rerank", description = "Reorder the first hits with a cross-encoder.")
+  private boolean rerank;
+
   @Mixin private LanguageOption language;
 
   EvalCommand(Invocation invocation) {
@@ -87,7 +90,13 @@ final class EvalCommand extends EngineCommand {
     double recall = 0;
     for (BeirFolder.Query query : queries) {
       SearchRequest request =
-          SearchRequest.builder().query(query.text()).mode(mode).k(DEPTH).perDocument(1).build();
+          SearchRequest.builder()
+              .query(query.text())
+              .mode(mode)
+              .k(DEPTH)
+              .perDocument(1)
+              .rerank(rerank)
+              .build();
       List<String> ranking =
           Futures.await(service.search(tenant, Principals.ANYONE, request)).hits().stream()
               .map(hit -> hit.passage().documentId())

@@ -19,20 +19,21 @@ import tools.jackson.databind.JsonNode;
  * concurrent callers, so in their place it gets many texts at once, at its best batch size.
  */
 final class InferencePeer implements Contender {
-  private static final int BATCHES_PER_CALL = 4;
-  private static final int FEWEST_PER_CALL = 128;
+  private static final int FEWEST_PER_CALL = 64;
 
   private final String name;
   private final PythonProcess process;
   private final String version;
   private final List<Integer> batchSizes;
+  private final int batchesPerCall;
   private final Map<String, Integer> bestBatches = new HashMap<>();
 
   InferencePeer(
       String name, boolean gpu, InferenceOptions options, Texts texts, Workspace workspace)
       throws IOException {
     this.name = name;
-    batchSizes = gpu ? List.of(64, 128, 256, 512, 1024, 2048) : List.of(1, 4, 16, 64);
+    batchSizes = gpu ? List.of(64, 128, 256, 512, 1024, 2048) : List.of(1, 4, 16, 32);
+    batchesPerCall = gpu ? 4 : 2;
     Path file =
         Files.write(
             workspace.folder().resolve("texts.json"),
@@ -71,8 +72,9 @@ final class InferencePeer implements Contender {
     if (best == null) {
       best = 1;
       double bestRate = 0;
+      timeBatches(work, 1, texts, 1, 0.3);
       for (int batch : batchSizes) {
-        timeBatches(work, 1, Math.min(batch, FEWEST_PER_CALL / 4), batch, 0.01);
+
         double rate = timeBatches(work, callers, texts, batch, 0.7).perSecond();
         best = rate > bestRate ? batch : best;
         bestRate = Math.max(rate, bestRate);
@@ -84,7 +86,7 @@ final class InferencePeer implements Contender {
 
   private Load timeBatches(Work work, int callers, int texts, int batch, double seconds)
       throws IOException {
-    int perCall = callers == 1 ? texts : Math.max(FEWEST_PER_CALL, BATCHES_PER_CALL * batch);
+    int perCall = callers == 1 ? texts : Math.max(FEWEST_PER_CALL, batchesPerCall * batch);
     JsonNode answer =
         ask(
             Map.of(

@@ -24,7 +24,8 @@ import picocli.CommandLine.Mixin;
     description =
         "Embedding and reranking on the CPU, beside sentence-transformers and the ONNX export.")
 public final class InferenceSuite implements Callable<Integer> {
-  private static final int COMPARED = 128;
+  private static final int COMPARED = 64;
+  private static final int COMPARED_QUERIES = 512;
   private static final int CALLERS = 32;
 
   @Mixin private InferenceOptions options;
@@ -72,7 +73,8 @@ public final class InferenceSuite implements Callable<Integer> {
             + " %.2f.",
         peer.name(),
         Agreement.leastCosine(
-            gannet.results(Work.QUERY, COMPARED, true), peer.results(Work.QUERY, COMPARED)),
+            gannet.results(Work.QUERY, COMPARED_QUERIES, true),
+            peer.results(Work.QUERY, COMPARED_QUERIES)),
         Agreement.leastCosine(
             gannet.results(Work.PASSAGE, COMPARED, true), peer.results(Work.PASSAGE, COMPARED)),
         Agreement.largestDifference(

@@ -19,10 +19,15 @@ import tools.jackson.databind.node.ObjectNode;
  */
 record Race(List<Contender> ours, List<InferencePeer> peers, double seconds, Progress progress) {
   private static final int ROUNDS = 3;
+  private static final int WARM_UP_ROUNDS = 10;
   private static final int RERANKED_PASSAGES = 20;
 
   /** Each kind of work at each number of callers, and then a search's reranking. */
   void run(List<Integer> callers, Report report) throws IOException {
+    for (Contender contender : ours) {
+      // Until the compiler has done its work on the request path.
+      contender.time(Work.QUERY, callers.getLast(), 1, WARM_UP_ROUNDS * seconds);
+    }
     for (Work work : Work.values()) {
       for (int count : callers) {
         heat(

@@ -1,5 +1,6 @@
 package dev.gannet.inference.onnx;
 
+import ai.onnxruntime.OrtSession;
 import dev.gannet.inference.batch.Batching;
 import dev.gannet.inference.batch.RetryInHalves;
 import dev.gannet.inference.device.Target;
@@ -27,7 +28,12 @@ final class FusedEncoder implements Encoder {
     byte[] graph = OnnxOperations.write(model, target);
     session =
         new OnnxSession(
-            target, (environment, options) -> environment.createSession(graph, options));
+            target,
+            (environment, options) -> {
+              // The graph is already fused where that pays.
+              options.setOptimizationLevel(OrtSession.SessionOptions.OptLevel.BASIC_OPT);
+              return environment.createSession(graph, options);
+            });
     output = session.outputs().keySet().iterator().next();
     gpu = target.isGpu();
     batching =

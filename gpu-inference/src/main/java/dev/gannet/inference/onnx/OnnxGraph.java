@@ -76,9 +76,9 @@ final class OnnxGraph {
   byte[] finish(String output) {
     graph.message(12, valueInfo(output, new Message().integer(1, FLOAT)));
     return new Message()
-        .integer(1, 8)
+        .integer(1, 10)
         .message(7, graph)
-        .message(8, new Message().text(1, "").integer(2, 17))
+        .message(8, new Message().text(1, "").integer(2, 21))
         .message(8, new Message().text(1, MICROSOFT).integer(2, 1))
         .toBytes();
   }
@@ -117,10 +117,6 @@ final class OnnxGraph {
 
     Node integer(String name, long value) {
       return attribute(name, 2, new Message().integer(3, value));
-    }
-
-    Node integers(String name, long... list) {
-      return attribute(name, 7, new Message().integer(8, list));
     }
 
     String output() {

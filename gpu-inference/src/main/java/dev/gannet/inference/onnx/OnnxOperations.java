@@ -27,6 +27,10 @@ final class OnnxOperations implements Operations<String> {
   private final boolean half;
   private final @Nullable Int8Products int8;
   private @Nullable String gridShape;
+  private @Nullable String lastGelu;
+
+  /** The index that has an element for each row of the current step. */
+  private Index rowsFollow = Index.IDS;
 
   private OnnxOperations(Target target) {
     gpu = target.isGpu();
@@ -51,17 +55,21 @@ final class OnnxOperations implements Operations<String> {
 
   @Override
   public String multiply(String input, Matrix weights) {
-    return int8 != null
-        ? int8.multiply(input, weights)
-        : graph
-            .node("MatMul", input, constant(transposed(weights), weights.columns(), weights.rows()))
-            .output();
+    if (int8 == null) {
+      return graph
+          .node("MatMul", input, constant(transposed(weights), weights.columns(), weights.rows()))
+          .output();
+    }
+    return input.equals(lastGelu)
+        ? int8.multiplyGelu(input, weights, input(rowsFollow))
+        : int8.multiply(input, weights, input(rowsFollow));
   }
 
   @Override
   public String attend(String projections, float[] bias, int heads) {
     String laidOut = gpu ? projections : graph.node("Reshape", projections, gridShape()).output();
-    String[] parts = graph.node("Split", laidOut).integer("axis", -1).outputs(3);
+    String[] parts =
+        graph.node("Split", laidOut).integer("axis", -1).integer("num_outputs", 3).outputs(3);
     if (gpu) {
       return graph
           .fused(
@@ -85,7 +93,13 @@ final class OnnxOperations implements Operations<String> {
 
   @Override
   public String gelu(String input, float[] bias) {
-    return graph.fused("BiasGelu", input, vector(bias)).output();
+    // On the CPU, only the plain operator has a quick kernel.
+    lastGelu =
+        (gpu
+                ? graph.fused("BiasGelu", input, vector(bias))
+                : graph.node("Gelu", add(input, vector(bias))))
+            .output();
+    return lastGelu;
   }
 
   @Override
@@ -104,6 +118,7 @@ final class OnnxOperations implements Operations<String> {
 
   @Override
   public String firstTokens(String input) {
+    rowsFollow = Index.FIRSTS;
     return rows(input, Index.FIRSTS);
   }
 
