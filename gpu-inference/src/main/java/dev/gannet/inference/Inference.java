@@ -126,6 +126,8 @@ public final class Inference implements AutoCloseable {
         model.close();
         throw e;
       }
+    } catch (OutOfMemoryError _) {
+      throw ModelHub.unavailable(name, "it needs a larger heap, such as JAVA_OPTS=-Xmx8g");
     } catch (IOException | RetryInHalves | LinkageError e) {
       throw ModelHub.unavailable(name, GannetException.reason(e));
     }

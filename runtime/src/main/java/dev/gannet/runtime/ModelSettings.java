@@ -7,6 +7,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The settings that choose the models and where they run, checked. */
 public record ModelSettings(
@@ -31,10 +32,14 @@ public record ModelSettings(
             settings.choice(Setting.INFERENCE_PRECISION, Precision.FAST) == Precision.FAST,
             (long) settings.number(Setting.GPU_MEMORY_MB).orElse(0) << 20,
             (long) settings.number(Setting.QUERY_CACHE_MB).orElse(QUERY_CACHE_MB) << 20,
-            settings.given(Setting.QUERY_PREFIX).orElse(null),
-            settings.given(Setting.PASSAGE_PREFIX).orElse(null)),
+            prefix(settings, Setting.QUERY_PREFIX),
+            prefix(settings, Setting.PASSAGE_PREFIX)),
         settings.model(Setting.RERANK_MODEL, DEFAULT_RERANKER),
         remote(settings));
+  }
+
+  private static @Nullable String prefix(Settings settings, Setting setting) {
+    return settings.given(setting).map(prefix -> prefix.equals("none") ? "" : prefix).orElse(null);
   }
 
   private static Optional<RemoteSettings> remote(Settings settings) {
@@ -64,7 +69,7 @@ public record ModelSettings(
             Stream.concat(first.stream(), second.stream()).toList(),
             tokens,
             settings.given(Setting.EMBEDDING_TOKENIZER).orElse(null),
-            settings.dataFolder()));
+            settings.objectFolder()));
   }
 
   /** No message quotes either value, since both may be secret. */

@@ -35,19 +35,21 @@ final class WiredWriter implements AutoCloseable {
   private final Database database;
 
   WiredWriter(TestCluster cluster) {
+    this(cluster, () -> CompletableFuture.failedFuture(new AssertionError("The model was used")));
+  }
+
+  WiredWriter(TestCluster cluster, EmbedderSource models) {
     database = new Database(vertx, cluster::address);
     index =
         new NativeIndex(
             watched(SegmentCatalog.class, new PgSegmentCatalog(database)),
             watched(ObjectStore.class, new FolderObjectStore(cluster.objects())),
             () -> 0);
-    EmbedderSource noModel =
-        () -> CompletableFuture.failedFuture(new AssertionError("The model was used"));
     writer =
         new DocumentWriter(
             watched(DocumentCatalog.class, new PgDocumentCatalog(database)),
-            new Tenants(new PgTenantCatalog(database), noModel, index),
-            noModel,
+            new Tenants(new PgTenantCatalog(database), models, index),
+            models,
             index,
             InstantSource.system());
   }

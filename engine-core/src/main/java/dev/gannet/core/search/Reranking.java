@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Reorders the first hits by the sum of two standardised scores: the first stage's and a
- * cross-encoder's. The cross-encoder alone ranks worse than the first stage does.
+ * Reorders the first hits by a sum of two standardised scores: the first stage's and a
+ * cross-encoder's.
  */
 final class Reranking {
   /** The passage tokens that one search may have read, shared equally among its candidates. */
@@ -21,23 +21,25 @@ final class Reranking {
 
   private static final int MOST_PASSAGE_TOKENS = 2048;
 
+  /** Alone, or at full weight, the cross-encoder makes rankings of specialist texts worse. */
+  private static final float RERANKER_WEIGHT = 0.5f;
+
   private Reranking() {}
 
   static CompletableFuture<float[]> score(
       Reranker reranker, String tenant, SearchRequest request, List<Hit> candidates) {
+    int tokens = Math.min(MOST_PASSAGE_TOKENS, TOKEN_BUDGET / request.rerank());
     List<String> texts = new ArrayList<>();
     for (Hit hit : candidates) {
       Passage passage = hit.passage();
+      String context = Chunk.context(passage.title(), passage.chunk().headingPath());
+      // No token is shorter than a character, so at least half of them are left for the text.
       texts.add(
-          Chunk.context(passage.title(), passage.chunk().headingPath())
+          context.substring(0, Math.min(context.length(), tokens / 2))
               + "\n"
               + passage.chunk().text());
     }
-    return reranker.score(
-        tenant,
-        requireNonNull(request.query()),
-        texts,
-        Math.min(MOST_PASSAGE_TOKENS, TOKEN_BUDGET / request.rerank()));
+    return reranker.score(tenant, requireNonNull(request.query()), texts, tokens);
   }
 
   /**
@@ -53,7 +55,8 @@ final class Reranking {
       lowestLogit = Math.min(lowestLogit, logits[i]);
     }
     Fusion.Share first = Fusion.ZSCORE.fittedTo(firstScores);
-    Fusion.Share second = Fusion.ZSCORE.fittedTo(logits);
+    Fusion.Share standardLogit = Fusion.ZSCORE.fittedTo(logits);
+    Fusion.Share second = (logit, rank) -> RERANKER_WEIGHT * standardLogit.of(logit, rank);
     List<Hit> blended = new ArrayList<>();
     for (int i = 0; i < logits.length; i++) {
       blended.add(blend(candidates.get(i), first, logits[i], second.of(logits[i], 0)));

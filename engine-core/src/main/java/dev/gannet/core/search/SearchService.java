@@ -3,6 +3,7 @@ package dev.gannet.core.search;
 import static java.util.Objects.requireNonNull;
 
 import dev.gannet.core.access.Principals;
+import dev.gannet.core.concurrent.Admission;
 import dev.gannet.core.concurrent.Futures;
 import dev.gannet.core.concurrent.Pools;
 import dev.gannet.core.error.GannetException;
@@ -22,7 +23,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +38,7 @@ public final class SearchService {
   private final RerankerSource rerankers;
   private final SearchIndex index;
   private final Executor searchThreads;
-  private final Semaphore admission = new Semaphore(MOST_PENDING);
+  private final Admission admission = new Admission(MOST_PENDING, false);
 
   public SearchService(
       VersionCheck versions,
@@ -51,16 +51,17 @@ public final class SearchService {
     this.index = index;
     // Admission keeps the queue from filling, so a leased snapshot always reaches a thread.
     this.searchThreads =
-        Pools.bounded("searches", Runtime.getRuntime().availableProcessors(), MOST_PENDING);
+        Pools.bounded(
+            "searches", Runtime.getRuntime().availableProcessors(), Admission.MOST_REQUESTS);
   }
 
   public CompletableFuture<SearchResponse> search(
       String tenant, Principals reader, SearchRequest request) {
-    if (!admission.tryAcquire()) {
+    if (!admission.tryEnter(tenant, 1)) {
       return CompletableFuture.failedFuture(GannetException.overloaded("searches"));
     }
     Search search = new Search(tenant, reader, request);
-    Futures.pass(search.start().whenComplete((_, _) -> admission.release()), search.result);
+    Futures.pass(search.start().whenComplete((_, _) -> admission.leave(tenant, 1)), search.result);
     return search.result;
   }
 
@@ -112,8 +113,7 @@ public final class SearchService {
 
     private CompletableFuture<QueryVector> embed() {
       long from = System.nanoTime();
-      return embedders
-          .get()
+      return Futures.ownedBy(result, embedders.get().copy())
           .thenCompose(
               embedder ->
                   Futures.ownedBy(
@@ -186,8 +186,7 @@ public final class SearchService {
         return CompletableFuture.completedFuture(response(found, found.rest(), 0));
       }
       long from = System.nanoTime();
-      return rerankers
-          .get()
+      return Futures.ownedBy(result, rerankers.get().copy())
           .thenCompose(
               reranker ->
                   Futures.ownedBy(

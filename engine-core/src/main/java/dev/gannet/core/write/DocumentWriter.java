@@ -3,6 +3,7 @@ package dev.gannet.core.write;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.gannet.core.catalog.DocumentCatalog;
+import dev.gannet.core.catalog.DocumentState;
 import dev.gannet.core.catalog.Publication;
 import dev.gannet.core.concurrent.Futures;
 import dev.gannet.core.error.GannetException;
@@ -14,6 +15,7 @@ import dev.gannet.core.tenant.TenantHead;
 import dev.gannet.core.tenant.Tenants;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -110,7 +112,11 @@ public final class DocumentWriter {
               .map(Write::id)
               .toList();
       WritePolicy policy = new WritePolicy(withGroups(head), ticket, clock.instant());
-      WritePlan plan = new WritePlan(writes, catalog.states(tenant, ids), policy, preparation);
+      Map<String, DocumentState> states = catalog.states(tenant, ids);
+      WritePlan plan;
+      do {
+        plan = new WritePlan(writes, states, policy, preparation);
+      } while (preparation.awaitRefusals());
       List<Publication.Change> changes = plan.changes();
       if (changes.isEmpty()) {
         return receipt(tenants.head(tenant).version(), plan.results());

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -33,6 +34,11 @@ final class Preparation {
   private final EmbedderSource embedders;
   private final Map<String, Prepared> byHash = new HashMap<>();
   private final Map<String, CompletableFuture<float[]>> byModelInput = new HashMap<>();
+  private final Map<String, GannetException> refusedByHash = new HashMap<>();
+
+  /** Fails with the model's first failure that is not one text's fault, which ends the batch. */
+  private final CompletableFuture<Void> fault = new CompletableFuture<>();
+
   private TenantHead head;
 
   Preparation(Tenants tenants, EmbedderSource embedders, TenantHead head) {
@@ -53,13 +59,54 @@ final class Preparation {
   void rebase(TenantHead latest) {
     if (!Objects.equals(latest.generation(), head.generation())) {
       byHash.clear();
+      refusedByHash.clear();
       byModelInput.clear();
     }
     head = latest;
   }
 
   Prepared prepare(Write.Body body) {
+    GannetException refusal = refusedByHash.get(body.hash());
+    if (refusal != null) {
+      throw refusal;
+    }
     return byHash.computeIfAbsent(body.hash(), _ -> prepare(body.content().get()));
+  }
+
+  /**
+   * Waits for the vectors. Returns whether the model refused more content, which must now fail by
+   * itself.
+   */
+  boolean awaitRefusals() {
+    int before = refusedByHash.size();
+    byHash.forEach(
+        (hash, prepared) -> {
+          try {
+            prepared.vectors().forEach(Futures::await);
+          } catch (GannetException | CancellationException e) {
+            throwAnyFault();
+            refusedByHash.put(hash, GannetException.from(e));
+          }
+        });
+    return refusedByHash.size() > before;
+  }
+
+  private CompletableFuture<float[]> embed(Embedder embedder, Recipe recipe, String input) {
+    throwAnyFault();
+    return Futures.ownedBy(fault, embedder.embedPassage(head.tenant(), input))
+        .thenApply(recipe::prepare)
+        .whenComplete(
+            (_, failure) -> {
+              if (failure != null && !GannetException.from(failure).code().blamesInput()) {
+                fault.completeExceptionally(failure);
+              }
+            });
+  }
+
+  private void throwAnyFault() {
+    if (fault.isDone()) {
+      Futures.await(fault);
+    }
   }
 
   private Prepared prepare(Content content) {
@@ -83,8 +130,7 @@ final class Preparation {
         chunks.add(piece.chunk());
         vectors.add(
             byModelInput.computeIfAbsent(
-                piece.modelInput(),
-                input -> embedder.embedPassage(head.tenant(), input).thenApply(recipe::prepare)));
+                piece.modelInput(), input -> embed(embedder, recipe, input)));
       }
     }
     return new Prepared(content, chunks, vectors);

@@ -76,7 +76,7 @@ final class WritePlan {
         .toList();
   }
 
-  /** The documents with new content. Waits for their vectors. */
+  /** The documents with new content. */
   List<IndexedDocument> documents() {
     List<IndexedDocument> documents = new ArrayList<>();
     contents.forEach(

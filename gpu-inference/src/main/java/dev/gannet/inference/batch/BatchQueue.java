@@ -6,25 +6,27 @@ import dev.gannet.inference.batch.Request.Input;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** Hands workers their next batch, from the most urgent lane that has one. */
 final class BatchQueue {
+  /** A lane gets one batch after being passed over this many times, so that none starves. */
+  private static final int PATIENCE = 16;
+
   private final Map<Lane, Waiting> lanes = new EnumMap<>(Lane.class);
-  private final long patience;
+
   private final ReentrantLock lock = new ReentrantLock();
-  private final java.util.concurrent.locks.Condition filled = lock.newCondition();
+  private final Condition filled = lock.newCondition();
   private boolean closed;
 
   private static final class Waiting {
     final FairQueue inputs = new FairQueue();
-    long tokensPassedOver;
+    int passedOver;
   }
 
-  /** A lane gets one batch after waiting for {@code patience} tokens of others, so none starves. */
-  BatchQueue(long patience) {
-    this.patience = patience;
+  BatchQueue() {
     for (Lane lane : Lane.values()) {
       lanes.put(lane, new Waiting());
     }
@@ -59,7 +61,7 @@ final class BatchQueue {
         }
         List<Input<?>> batch = lane.inputs.nextBatch();
         if (!batch.isEmpty()) {
-          charge(lane, batch);
+          served(lane);
           return batch;
         }
       }
@@ -71,22 +73,18 @@ final class BatchQueue {
   private @Nullable Waiting nextLane() {
     Waiting next = null;
     for (Waiting lane : lanes.values()) {
-      if (!lane.inputs.isEmpty() && (next == null || lane.tokensPassedOver >= patience)) {
+      if (!lane.inputs.isEmpty() && (next == null || lane.passedOver >= PATIENCE)) {
         next = lane;
       }
     }
     return next;
   }
 
-  private void charge(Waiting served, List<Input<?>> batch) {
-    long tokens = 0;
-    for (Input<?> input : batch) {
-      tokens += input.length();
-    }
+  private void served(Waiting served) {
     boolean more = false;
     for (Waiting lane : lanes.values()) {
       boolean waits = !lane.inputs.isEmpty();
-      lane.tokensPassedOver = waits && !lane.equals(served) ? lane.tokensPassedOver + tokens : 0;
+      lane.passedOver = waits && !lane.equals(served) ? lane.passedOver + 1 : 0;
       more |= waits;
     }
     if (more) {

@@ -2,6 +2,7 @@ package dev.gannet.inference.batch;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.gannet.core.concurrent.Admission;
 import dev.gannet.core.concurrent.Pools;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
@@ -35,11 +36,10 @@ public final class Batcher implements AutoCloseable {
   private static final int LEAST_SHARE_TOKENS = 256;
 
   private static final int CORES = Runtime.getRuntime().availableProcessors();
-  private static final int BATCHES_BEFORE_A_LOWER_LANE = 16;
 
-  private final Map<Lane, Admission> admissions = new EnumMap<>(Lane.class);
-  private final Crew urgent;
-  private final Crew background;
+  private final Map<Lane, Entrance> entrances = new EnumMap<>(Lane.class);
+  private final List<Crew> crews = new ArrayList<>();
+  private final Executor messengers = Pools.bounded("results", CORES, Integer.MAX_VALUE);
   private final boolean gpu;
   private final LongAdder batches = new LongAdder();
   private final LongAdder inputs = new LongAdder();
@@ -49,39 +49,45 @@ public final class Batcher implements AutoCloseable {
   /** What has run so far, and how many batches had to be tried again in halves. */
   public record Counts(long batches, long inputs, long splits) {}
 
-  /** A queue, and the threads on either side of it. Admission bounds the helpers' backlog. */
-  private record Crew(BatchQueue queue, ExecutorService helpers, ExecutorService workers) {}
+  /** A lane's way to its queue. Admission bounds the tokenizers' backlog. */
+  private record Entrance(Admission admission, Executor tokenizers, BatchQueue queue) {}
+
+  private record Crew(BatchQueue queue, ExecutorService workers) {}
 
   /** {@code batchTokens} is the size of a full batch, from which the queues' sizes follow. */
   public Batcher(int workers, int batchTokens, boolean gpu) {
     this.gpu = gpu;
+    BatchQueue urgent = start(Pools.bounded("inference", workers, workers), workers);
+    BatchQueue background =
+        gpu ? urgent : start(Pools.background("bulk-inference", workers, workers), workers);
     for (Lane lane : Lane.values()) {
-      admissions.put(
-          lane,
+      Admission admission =
           new Admission(
-              (long) workers * batchTokens * lane.batchesPerWorker(), lane == Lane.INGESTION));
-    }
-
-    long patience = (long) BATCHES_BEFORE_A_LOWER_LANE * batchTokens;
-    urgent =
-        new Crew(
-            new BatchQueue(patience),
-            Pools.bounded("tokenizer", CORES, Integer.MAX_VALUE),
-            Pools.bounded("inference", workers, workers));
-    background =
-        new Crew(
-            gpu ? urgent.queue() : new BatchQueue(patience),
-            Pools.background("bulk-tokenizer", CORES, Integer.MAX_VALUE),
-            Pools.background("bulk-inference", workers, workers));
-    for (Crew crew : gpu ? List.of(urgent) : List.of(urgent, background)) {
-      IntStream.range(0, workers)
-          .forEach(worker -> crew.workers().execute(() -> work(crew, worker)));
+              (long) workers * batchTokens * lane.batchesPerWorker(), lane == Lane.INGESTION);
+      entrances.put(
+          lane,
+          lane.isBackground()
+              ? new Entrance(
+                  admission,
+                  Pools.background("bulk-tokenizer", CORES, Integer.MAX_VALUE),
+                  background)
+              : new Entrance(
+                  admission, Pools.bounded("tokenizer", CORES, Integer.MAX_VALUE), urgent));
     }
   }
 
-  /** A guess at the tokens that a model with this limit reads of a text. */
+  private BatchQueue start(ExecutorService threads, int workers) {
+    BatchQueue queue = new BatchQueue();
+    crews.add(new Crew(queue, threads));
+    IntStream.range(0, workers).forEach(worker -> threads.execute(() -> work(queue, worker)));
+    return queue;
+  }
+
+  /**
+   * A guess at the tokens that a model with this limit reads of a text, and a little for the rest.
+   */
   public static int estimate(String text, int limit) {
-    return Math.min(limit, text.length() / 4) + 4;
+    return Math.min(limit, text.length() / 4) + text.length() / 64 + 4;
   }
 
   /**
@@ -90,7 +96,8 @@ public final class Batcher implements AutoCloseable {
    */
   public <I, R> CompletableFuture<R> submit(String tenant, Lane lane, Work<I, R> work) {
     long tokens = Math.max(1, work.tokens());
-    Admission admission = requireNonNull(admissions.get(lane));
+    Entrance entrance = requireNonNull(entrances.get(lane));
+    Admission admission = entrance.admission();
     if (lane == Lane.INGESTION) {
       admission.enter(tenant, tokens);
     } else if (!admission.tryEnter(tenant, tokens)) {
@@ -98,16 +105,19 @@ public final class Batcher implements AutoCloseable {
     }
     Request<I, R> request = new Request<>(work);
     var _ = request.outcome().whenComplete((_, _) -> admission.leave(tenant, tokens));
-    Crew crew = lane.isBackground() ? background : urgent;
+
     Executor thread =
-        tokens <= MOST_INLINE_TOKENS && !lane.isBackground() ? Runnable::run : crew.helpers();
+        tokens <= MOST_INLINE_TOKENS && !lane.isBackground()
+            ? Runnable::run
+            : entrance.tokenizers();
     int share = Math.ceilDiv(work.texts(), Math.clamp(tokens / LEAST_SHARE_TOKENS, 1, CORES));
     for (int first = 0; first < work.texts(); first += share) {
       int from = first;
       thread.execute(
           () -> {
             try {
-              if (!crew.queue()
+              if (!entrance
+                  .queue()
                   .add(
                       tenant, lane, request.tokenize(from, Math.min(from + share, work.texts())))) {
                 throw shuttingDown();
@@ -124,10 +134,8 @@ public final class Batcher implements AutoCloseable {
     return new Counts(batches.sum(), inputs.sum(), splits.sum());
   }
 
-  private void work(Crew crew, int worker) {
-    for (List<Input<?>> batch = crew.queue().take();
-        !batch.isEmpty();
-        batch = crew.queue().take()) {
+  private void work(BatchQueue queue, int worker) {
+    for (List<Input<?>> batch = queue.take(); !batch.isEmpty(); batch = queue.take()) {
       run(worker, batch.getFirst().model(), batch);
     }
   }
@@ -156,11 +164,11 @@ public final class Batcher implements AutoCloseable {
         run(worker, model, batch.subList(batch.size() / 2, batch.size()));
       }
     } catch (RuntimeException | Error e) {
-      batch.forEach(input -> input.fail(e));
+      batch.forEach(input -> input.fail(closed ? shuttingDown() : e));
     }
   }
 
-  /** Waking many callers takes as long as a GPU's batch, so its worker leaves that to helpers. */
+  /** Waking many callers takes as long as a GPU's batch, so its worker leaves that to others. */
   private void deliver(List<Input<?>> batch, float[][] rows) {
     int share = gpu ? 16 : batch.size();
     for (int first = 0; first < batch.size(); first += share) {
@@ -172,7 +180,7 @@ public final class Batcher implements AutoCloseable {
             }
           };
       if (gpu && batch.size() > 1) {
-        urgent.helpers().execute(wake);
+        messengers.execute(wake);
       } else {
         wake.run();
       }
@@ -183,12 +191,14 @@ public final class Batcher implements AutoCloseable {
     return new GannetException(ErrorCode.MODEL_UNAVAILABLE, "Gannet is shutting down.");
   }
 
-  /** Fails what waits, and returns once no model is running. The helpers end when idle. */
+  /** Fails what waits, and returns once no model is running. The other threads end when idle. */
   @Override
   public void close() {
     closed = true;
-    for (Crew crew : List.of(urgent, background)) {
+    for (Crew crew : crews) {
       crew.queue().close();
+      // Only a worker that waits for a remote provider heeds the interrupt.
+      crew.workers().shutdownNow();
       crew.workers().close();
     }
   }

@@ -8,6 +8,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The inputs that wait in one lane, in an order that gives each tenant an equal share of tokens.
@@ -25,14 +26,35 @@ final class FairQueue {
 
   private final TreeSet<Waiting> waiting =
       new TreeSet<>(Comparator.comparingLong(Waiting::tag).thenComparingLong(Waiting::arrival));
-  private final Map<String, Long> lastTags = new HashMap<>();
+  private final Map<String, Waiting> lastOfTenant = new HashMap<>();
   private long now;
   private long arrivals;
 
   void add(String tenant, Input<?> input) {
-    long tag = Math.max(now, lastTags.getOrDefault(tenant, now)) + input.length();
-    lastTags.put(tenant, tag);
-    waiting.add(new Waiting(input, tenant, tag, arrivals++));
+    Waiting last = lastOfTenant.get(tenant);
+    if (last != null && last.input().isAbandoned()) {
+      last = forgetAbandoned(tenant);
+    }
+    Waiting added =
+        new Waiting(
+            input,
+            tenant,
+            Math.max(now, last == null ? now : last.tag()) + input.length(),
+            arrivals++);
+    lastOfTenant.put(tenant, added);
+    waiting.add(added);
+  }
+
+  /**
+   * So that a retry does not queue behind the work that it replaces. Returns the tenant's last live
+   * input.
+   */
+  private @Nullable Waiting forgetAbandoned(String tenant) {
+    waiting.removeIf(next -> next.tenant().equals(tenant) && next.input().isAbandoned());
+    return waiting.reversed().stream()
+        .filter(next -> next.tenant().equals(tenant))
+        .findFirst()
+        .orElse(null);
   }
 
   boolean isEmpty() {
@@ -63,7 +85,8 @@ final class FairQueue {
         longest = most;
       }
       line.remove();
-      lastTags.remove(next.tenant(), next.tag());
+      lastOfTenant.computeIfPresent(
+          next.tenant(), (_, last) -> last.arrival() == next.arrival() ? null : last);
     }
     return batch;
   }

@@ -1,5 +1,7 @@
 package dev.gannet.inference.model;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.gannet.core.Progress;
 import dev.gannet.core.io.Digests;
 import dev.gannet.core.json.Json;
@@ -7,10 +9,12 @@ import dev.gannet.inference.hub.ModelHub;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.MessageDigest;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
@@ -75,10 +79,20 @@ public record ModelCard(
             : Stream.concat(Stream.of(SAFETENSORS), EXPORTS.stream()).toList()) {
       // An export over 2 GB keeps its tensors in a second file.
       Stream<String> files =
-          EXPORTS.contains(weights) ? Stream.of(weights + "_data", weights) : Stream.of(weights);
+          EXPORTS.contains(weights)
+              ? Stream.of(weights + "_data", weights + ".data", weights)
+              : Stream.of(weights);
       folder =
           hub.locate(model, REQUIRED, Stream.concat(OPTIONAL.stream(), files).toList(), progress);
       if (Files.exists(folder.resolve(weights))) {
+        if (task == Task.EMBED && Files.notExists(folder.resolve(POOLING))) {
+          LoggerFactory.getLogger(ModelCard.class)
+              .warn(
+                  "`{}` has no {}, so its tokens are averaged. Add one if it was trained"
+                      + " otherwise.",
+                  model,
+                  POOLING);
+        }
         return read(model, task, folder, weights);
       }
     }
@@ -132,7 +146,7 @@ public record ModelCard(
         task == Task.RERANK ? Head.CLASSIFIER : pooling(json(folder.resolve(POOLING))),
         modules.contains("Normalize"),
         sentence.path("do_lower_case").asBoolean(false),
-        Prefixes.of(model, json(folder.resolve(PROMPTS)).path("prompts")));
+        Prefixes.of(model, json(folder.resolve(PROMPTS))));
   }
 
   public boolean isExport() {
@@ -143,11 +157,17 @@ public record ModelCard(
     return config.path("pad_token_id").asInt(0);
   }
 
+  /**
+   * Covers the files, an export's tensors beside it, and the settings that differ from the usual.
+   */
   public String digest() throws IOException {
-    Path tensors = Path.of(weights + "_data");
-    return Files.exists(tensors)
-        ? Digests.ofFiles(Digests.named("SHA-256"), weights, tensors, tokenizer)
-        : Digests.ofFiles(Digests.named("SHA-256"), weights, tokenizer);
+    MessageDigest digest = Digests.named("SHA-256");
+    digest.update(
+        ((head == Head.MEAN ? "" : head.name()) + (lowerCase ? "lower" : "")).getBytes(UTF_8));
+    Stream<Path> tensors =
+        Stream.of("_data", ".data").map(ending -> Path.of(weights + ending)).filter(Files::exists);
+    return Digests.ofFiles(
+        digest, Stream.concat(Stream.of(weights, tokenizer), tensors).toArray(Path[]::new));
   }
 
   /** RoBERTa and its heirs count positions from just past the padding token's id. */
@@ -169,7 +189,13 @@ public record ModelCard(
             .filter(name -> name.startsWith("pooling_mode_") && config.path(name).asBoolean(false))
             .map(name -> name.substring("pooling_mode_".length()))
             .collect(Collectors.joining("+"));
-    String mode = modes.isEmpty() ? config.path("pooling_mode").asString("mean") : modes;
+    JsonNode named = config.path("pooling_mode");
+    String mode =
+        !modes.isEmpty()
+            ? modes
+            : named.isArray()
+                ? named.valueStream().map(JsonNode::asString).collect(Collectors.joining("+"))
+                : named.asString("mean");
     require("pooling", mode, "mean", "mean_tokens", "cls", "cls_token");
     if (mode.startsWith("cls")) {
       return Head.FIRST_TOKEN;

@@ -26,6 +26,9 @@ public final class ModelTokenizer {
   /** Long texts go through in slices, which bounds the library's memory and lets it stop early. */
   private static final int SLICE_CHARS = 16 << 10;
 
+  private static final int LEAST_SLICE_CHARS = 256;
+  private static final int CHARS_PER_TOKEN_AT_MOST = 16;
+
   private final HuggingFaceTokenizer tokenizer;
   private final boolean lowerCase;
   private final Template single;
@@ -98,7 +101,11 @@ public final class ModelTokenizer {
   public int[] ids(String text, int most) {
     int[] ids = new int[0];
     for (int from = 0, to; from < text.length() && ids.length < most; from = to) {
-      to = sliceEnd(text, from);
+      to =
+          sliceEnd(
+              text,
+              from,
+              Math.clamp((long) CHARS_PER_TOKEN_AT_MOST * most, LEAST_SLICE_CHARS, SLICE_CHARS));
       long[] slice = encode(text, from, to, LIB::getTokenIds);
       int had = ids.length;
       ids = Arrays.copyOf(ids, Math.min(most, had + slice.length));
@@ -113,7 +120,7 @@ public final class ModelTokenizer {
   public int[] starts(String text) {
     IntStream.Builder starts = IntStream.builder();
     for (int from = 0, to; from < text.length(); from = to) {
-      to = sliceEnd(text, from);
+      to = sliceEnd(text, from, SLICE_CHARS);
       // Spans count code points, and Java counts UTF-16 units.
       int codePoint = 0;
       int offset = from;
@@ -148,12 +155,12 @@ public final class ModelTokenizer {
     }
   }
 
-  private static int sliceEnd(String text, int from) {
-    int limit = from + SLICE_CHARS;
+  private static int sliceEnd(String text, int from, int chars) {
+    int limit = from + chars;
     if (limit >= text.length()) {
       return text.length();
     }
-    for (int end = limit; end > from + SLICE_CHARS / 2; end--) {
+    for (int end = limit; end > from + chars / 2; end--) {
       if (text.charAt(end) == ' ' || text.charAt(end) == '\n') {
         return end;
       }

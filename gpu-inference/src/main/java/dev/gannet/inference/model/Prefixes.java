@@ -21,15 +21,17 @@ public record Prefixes(String query, String passage) {
    * The prompts in a model's files, or else those of its family: E5 and BGE state theirs only in
    * prose.
    */
-  public static Prefixes of(String model, JsonNode prompts) {
+  public static Prefixes of(String model, JsonNode config) {
+    JsonNode prompts = config.path("prompts");
+    String otherwise = prompts.path(config.path("default_prompt_name").asString("")).asString("");
     Prefixes stated =
         new Prefixes(
-            prompts.path("query").asString(""),
+            prompts.path("query").asString(otherwise),
             Stream.of("document", "passage", "corpus")
                 .map(key -> prompts.path(key).asString(""))
                 .filter(prompt -> !prompt.isEmpty())
                 .findFirst()
-                .orElse(""));
+                .orElse(otherwise));
     String name = model.toLowerCase(Locale.ROOT);
     if (!stated.equals(NONE)) {
       return stated;

@@ -53,6 +53,9 @@ final class ExportEncoder implements Encoder {
           outputs.containsKey("sentence_embedding")
               ? "sentence_embedding"
               : outputs.keySet().iterator().next();
+      if (output.equals("logits") && model.head() != ModelCard.Head.CLASSIFIER) {
+        throw new IOException("its export gives `logits`, not vectors");
+      }
       pooled = requireNonNull(outputs.get(output)).getShape().length < 3;
       batching =
           target.isGpu() && inputs.containsKey("attention_mask") && !isQuantized()

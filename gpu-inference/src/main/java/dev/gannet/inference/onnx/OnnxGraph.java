@@ -3,6 +3,7 @@ package dev.gannet.inference.onnx;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import com.google.protobuf.UnsafeByteOperations;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.stream.Stream;
 
@@ -21,6 +22,7 @@ final class OnnxGraph {
 
   private final Message graph = new Message().text(2, "encoder");
   private int values;
+  private long constantBytes;
 
   /** Declares an input with this many axes, each of any size. */
   String input(String name, int type, int axes) {
@@ -73,7 +75,11 @@ final class OnnxGraph {
     return new Node(new Message().text(1, inputs).text(4, operator).text(7, MICROSOFT));
   }
 
-  byte[] finish(String output) {
+  byte[] finish(String output) throws IOException {
+    if (constantBytes > Integer.MAX_VALUE - (1 << 20)) {
+      throw new IOException(
+          "its weights are over the 2 GB of a graph; use the fast precision, or its ONNX export");
+    }
     graph.message(12, valueInfo(output, new Message().integer(1, FLOAT)));
     return new Message()
         .integer(1, 10)
@@ -84,6 +90,7 @@ final class OnnxGraph {
   }
 
   private String constant(int type, byte[] data, long... shape) {
+    constantBytes += data.length;
     String name = nextName();
     graph.message(
         5,

@@ -2,6 +2,7 @@ package dev.gannet.inference.remote;
 
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
+import dev.gannet.inference.batch.RetryInHalves;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -19,6 +20,7 @@ import java.util.stream.Collectors;
 final class Failover {
   private static final Duration FIRST_BACKOFF = Duration.ofMillis(250);
   private static final int MOST_DOUBLINGS = 7;
+  private static final int TRIES_OF_A_BATCH = 3;
 
   /** After a wrong key or model, which only a person can mend. */
   private static final Duration AFTER_A_REFUSAL = Duration.ofSeconds(10);
@@ -35,10 +37,11 @@ final class Failover {
     Instant restsUntil = Instant.MIN;
     int failures;
     boolean refused;
-    String trouble = "";
+    String trouble;
 
     Standing(Provider provider) {
       this.provider = provider;
+      trouble = provider + " was not tried in time";
     }
   }
 
@@ -53,38 +56,62 @@ final class Failover {
     this.sleep = sleep;
   }
 
-  /** Blocks, and gives up once no provider could be tried within {@code patience}. */
-  float[][] embed(List<String> texts, Duration patience) {
-    Instant deadline = clock.instant().plus(patience);
-    Duration timeout = patience.dividedBy(providers.size() + 1);
+  /** Blocks, and gives up once no provider could be tried before the deadline. */
+  float[][] embed(List<String> texts, Instant deadline) {
+    int ownFailures = 0;
     while (true) {
       Standing next = awaitProvider(deadline);
       try {
-        int dimensions = verifiedDimensions(next, timeout);
-        float[][] vectors = next.provider.embed(texts, timeout);
-        if (vectors[0].length != dimensions) {
-          throw new Provider.Outage(next.provider + " changed its number of dimensions", null);
+        int dimensions = next.dimensions;
+        if (dimensions == 0) {
+          dimensions = verify(next, deadline);
         }
-        succeeded(next);
-        return vectors;
+        try {
+          float[][] vectors = next.provider.embed(texts, timeout(deadline));
+          if (vectors[0].length != dimensions) {
+            throw new Provider.Outage(next.provider + " changed its number of dimensions", null);
+          }
+          succeeded(next);
+          return vectors;
+        } catch (Provider.Outage outage) {
+          if (outage.status != 403 && outage.status != 500) {
+            throw outage;
+          }
+          // Servers and firewalls also answer so for a text that they dislike, which must not stop
+          // others.
+          verify(next, deadline);
+          if (++ownFailures == TRIES_OF_A_BATCH) {
+            throw Provider.refusal(
+                GannetException.reason(outage) + " to it, and takes other texts.");
+          }
+        }
       } catch (Provider.Outage outage) {
         failed(next, outage);
       }
     }
   }
 
-  /** Checks the model again after each outage, since a provider may come back with another. */
-  private int verifiedDimensions(Standing standing, Duration timeout) throws Provider.Outage {
-    int known = standing.dimensions;
-    if (known > 0) {
-      return known;
-    }
+  /** Leaves time for each provider. */
+  private Duration timeout(Instant deadline) {
+    return Duration.between(clock.instant(), deadline).dividedBy(providers.size()).plusSeconds(1);
+  }
+
+  /**
+   * Returns its dimensions. It runs again after each outage, since a provider may come back with
+   * another model.
+   */
+  private int verify(Standing standing, Instant deadline) throws Provider.Outage {
     if (!fingerprint.isKnown() && !standing.equals(providers.getFirst())) {
       throw new Provider.Outage(
           standing.provider + " cannot be compared with a provider that has never answered",
           Duration.ZERO);
     }
-    float[] vector = standing.provider.embed(List.of(Fingerprint.TEXT), timeout)[0];
+    float[] vector;
+    try {
+      vector = standing.provider.embed(List.of(Fingerprint.TEXT), timeout(deadline))[0];
+    } catch (RetryInHalves _) {
+      throw new Provider.Outage(standing.provider + " refuses a plain sentence", null);
+    }
     if (!fingerprint.matches(vector)) {
       throw new Provider.Outage(
           standing.provider + " serves another model than the one in " + fingerprint.file(), null);
@@ -111,7 +138,6 @@ final class Failover {
               "No embedding provider can answer: "
                   + providers.stream()
                       .map(standing -> standing.trouble)
-                      .filter(trouble -> !trouble.isEmpty())
                       .collect(Collectors.joining("; "))
                   + ". Check its URL, key, model name and rate limit.");
         }
@@ -122,6 +148,7 @@ final class Failover {
 
   private synchronized void succeeded(Standing standing) {
     standing.failures = 0;
+    standing.trouble = standing.provider + " is behind with its answers";
   }
 
   private synchronized void failed(Standing standing, Provider.Outage outage) {
@@ -139,7 +166,7 @@ final class Failover {
             asked == null
                 ? AFTER_A_REFUSAL
                 : asked.plusMillis(ThreadLocalRandom.current().nextLong(backoff / 2, backoff)));
-    if (!outage.throttled) {
+    if (outage.status != 429) {
       standing.dimensions = 0;
     }
   }

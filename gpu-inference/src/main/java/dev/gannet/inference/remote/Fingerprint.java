@@ -1,6 +1,7 @@
 package dev.gannet.inference.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.io.Digests;
@@ -38,8 +39,13 @@ final class Fingerprint {
     return Files.exists(file);
   }
 
-  /** Keeps {@code vector} if none is known yet. */
+  /**
+   * Keeps {@code vector} if none is known yet. Before there is an installation, nothing is kept.
+   */
   boolean matches(float[] vector) {
+    if (Files.notExists(requireNonNull(file.getParent()))) {
+      return true;
+    }
     float[] known;
     try {
       known =

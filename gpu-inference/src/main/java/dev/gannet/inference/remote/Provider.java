@@ -36,23 +36,23 @@ final class Provider {
   private final RemoteSettings.Address address;
   private final String model;
 
-  /** The provider cannot answer for now, whatever the texts. */
+  /** The provider did not answer with vectors, and did not say that the texts are at fault. */
   static final class Outage extends IOException {
     private static final long serialVersionUID = 1;
 
     /** The least wait that it asks for, or null if waiting will not help. */
     final @Nullable Duration retryAfter;
 
-    /** Whether it is up, and only limits our rate. */
-    final boolean throttled;
+    /** The status that it answered with, or 0. */
+    final int status;
 
     Outage(String reason, @Nullable Duration retryAfter) {
-      this(reason, retryAfter, false);
+      this(reason, retryAfter, 0);
     }
 
-    Outage(String reason, @Nullable Duration retryAfter, boolean throttled) {
+    Outage(String reason, @Nullable Duration retryAfter, int status) {
       super(reason);
-      this.throttled = throttled;
+      this.status = status;
       this.retryAfter = retryAfter;
     }
   }
@@ -73,15 +73,17 @@ final class Provider {
     String answer = address + " answered " + status;
     if (status == 400 || status == 413 || status == 422) {
       // Its message may quote the text, which is passed on only to that text's own sender.
-      throw new RetryInHalves(
-          GannetException.invalid(
-              "text",
-              "was refused by the embedding provider: " + answer + detail(response.body())));
+      throw refusal(answer + detail(response.body()));
     }
     throw new Outage(
         answer,
         status == 408 || status == 429 || status >= 500 ? retryAfter(response) : null,
-        status == 429);
+        status);
+  }
+
+  static RetryInHalves refusal(String answer) {
+    return new RetryInHalves(
+        GannetException.invalid("text", "was refused by the embedding provider: " + answer));
   }
 
   private HttpResponse<byte[]> post(List<String> texts, Duration timeout) throws Outage {

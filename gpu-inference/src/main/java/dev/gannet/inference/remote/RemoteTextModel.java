@@ -14,8 +14,10 @@ import dev.gannet.inference.embed.TextModel;
 import dev.gannet.inference.model.ModelTokenizer;
 import java.net.http.HttpClient;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -41,9 +43,10 @@ public final class RemoteTextModel implements TextModel<RemoteTextModel.Text> {
   private final Runner patient;
 
   /** A text that fits the model. */
-  public record Text(String text, int tokens) {}
+  public record Text(String text, int tokens, Instant queuedAt) {}
 
-  private record Runner(Failover providers, Duration patience) implements BatchModel<Text> {
+  /** Someone waits for a query, so its time in the queue counts. */
+  private record Runner(Failover providers, boolean urgent) implements BatchModel<Text> {
     @Override
     public Batching batching() {
       return BATCHING;
@@ -56,23 +59,33 @@ public final class RemoteTextModel implements TextModel<RemoteTextModel.Text> {
 
     @Override
     public float[][] run(int worker, List<Text> batch) {
-      return providers.embed(batch.stream().map(Text::text).toList(), patience);
+      Instant deadline =
+          urgent
+              ? batch.stream()
+                  .map(Text::queuedAt)
+                  .max(Instant::compareTo)
+                  .orElseThrow()
+                  .plus(QUERY_PATIENCE)
+              : Instant.now().plus(PASSAGE_PATIENCE);
+      return providers.embed(batch.stream().map(Text::text).toList(), deadline);
     }
   }
 
   /** Asks a provider for one vector, to learn the model's dimensions. */
   public RemoteTextModel(RemoteSettings settings, @Nullable ModelTokenizer exact) {
     HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    Failover providers =
-        new Failover(
-            settings.providers().stream()
-                .map(address -> new Provider(http, address, settings.model()))
-                .toList(),
-            new Fingerprint(settings),
-            InstantSource.system(),
-            Futures::pause);
-    urgent = new Runner(providers, QUERY_PATIENCE);
-    patient = new Runner(providers, PASSAGE_PATIENCE);
+    // Apart, so that queries do not sit out a rate limit that passages ran into.
+    Supplier<Failover> providers =
+        () ->
+            new Failover(
+                settings.providers().stream()
+                    .map(address -> new Provider(http, address, settings.model()))
+                    .toList(),
+                new Fingerprint(settings),
+                InstantSource.system(),
+                Futures::pause);
+    urgent = new Runner(providers.get(), true);
+    patient = new Runner(providers.get(), false);
     tokenizer =
         Tokenizer.of(
             settings.maxTokens() - SPECIAL_TOKENS,
@@ -84,7 +97,7 @@ public final class RemoteTextModel implements TextModel<RemoteTextModel.Text> {
         new Embedder.Identity(
             settings.model(),
             Digests.sha256(("remote " + settings.model()).getBytes(UTF_8)),
-            providers.embed(List.of(Fingerprint.TEXT), QUERY_PATIENCE)[0].length);
+            urgent.run(0, List.of(new Text(Fingerprint.TEXT, 1, Instant.now())))[0].length);
   }
 
   public static Batcher newBatcher() {
@@ -106,8 +119,8 @@ public final class RemoteTextModel implements TextModel<RemoteTextModel.Text> {
     int[] starts = tokenizer.tokenStarts(text);
     int limit = tokenizer.tokenLimit();
     return starts.length <= limit
-        ? new Read<>(new Text(text, Math.max(1, starts.length)), true)
-        : new Read<>(new Text(text.substring(0, starts[limit]), limit), false);
+        ? new Read<>(new Text(text, Math.max(1, starts.length), Instant.now()), true)
+        : new Read<>(new Text(text.substring(0, starts[limit]), limit, Instant.now()), false);
   }
 
   @Override

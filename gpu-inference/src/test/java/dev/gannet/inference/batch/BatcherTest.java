@@ -155,6 +155,15 @@ class BatcherTest {
   }
 
   @Test
+  void aRetryDoesNotQueueBehindTheWorkThatItReplaces() throws InterruptedException {
+    occupyTheWorker();
+    query("a60", "a60", "a60", "a60").cancel(false);
+    var _ = query("a60");
+    var _ = query("b60", "b60");
+    assertThat(next()).containsExactly("a60");
+  }
+
+  @Test
   void aFullLaneRefusesItsTenantAloneAndRecovers() throws InterruptedException {
     occupyTheWorker();
     CompletableFuture<?> flood = batcher.submit("a", Lane.QUERY, work(model, 1_000_000, "a1"));

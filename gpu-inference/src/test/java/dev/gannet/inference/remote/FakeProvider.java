@@ -24,6 +24,9 @@ import tools.jackson.databind.JsonNode;
 final class FakeProvider implements AutoCloseable {
   static final String KEY = "test-key";
 
+  /** A text that it answers with a 500, as some servers do for one that is too long. */
+  static final String POISON = "poison";
+
   /** Statuses to answer with before any success. A 429 asks for a wait of two seconds. */
   final Queue<Integer> faults = new ConcurrentLinkedQueue<>();
 
@@ -68,7 +71,11 @@ final class FakeProvider implements AutoCloseable {
     int status =
         !exchange.getRequestHeaders().getFirst("Authorization").equals("Bearer " + KEY)
             ? 401
-            : fault != null ? fault : texts.size() > 2048 || texts.contains("") ? 400 : 200;
+            : fault != null
+                ? fault
+                : texts.size() > 2048 || texts.contains("")
+                    ? 400
+                    : texts.contains(POISON) ? 500 : 200;
     Object body =
         Map.of(
             "error",

@@ -65,7 +65,7 @@ class RemoteEmbedderTest {
 
   private Failover working(FakeProvider... providers) {
     Failover failover = failover(FakeProvider.KEY, providers);
-    failover.embed(List.of("first"), PATIENCE);
+    failover.embed(List.of("first"), now.plus(PATIENCE));
     return failover;
   }
 
@@ -96,7 +96,7 @@ class RemoteEmbedderTest {
   void aRateLimitIsWaitedOutWithGrowingJitteredPauses() {
     Failover failover = working(first);
     first.faults.addAll(List.of(429, 429, 429, 429));
-    assertThat(failover.embed(List.of("a"), PATIENCE)[0]).isEqualTo(first.vector("a"));
+    assertThat(failover.embed(List.of("a"), now.plus(PATIENCE))[0]).isEqualTo(first.vector("a"));
     assertThat(sleeps).hasSize(4);
     for (int retry = 0; retry < 4; retry++) {
       assertThat(sleeps.get(retry).toMillis() - 2000).isBetween(125L << retry, 250L << retry);
@@ -107,10 +107,10 @@ class RemoteEmbedderTest {
   void theSecondProviderStandsInAtOnceAndOnlyUntilTheFirstIsBack() {
     Failover failover = working(first, second);
     first.faults.add(503);
-    assertThat(failover.embed(List.of("a"), PATIENCE)[0]).isEqualTo(first.vector("a"));
+    assertThat(failover.embed(List.of("a"), now.plus(PATIENCE))[0]).isEqualTo(first.vector("a"));
     assertThat(sleeps).isEmpty();
     now = now.plusSeconds(1);
-    failover.embed(List.of("b"), PATIENCE);
+    failover.embed(List.of("b"), now.plus(PATIENCE));
     assertThat(second.received).containsExactly(Fingerprint.TEXT, "a");
   }
 
@@ -119,7 +119,7 @@ class RemoteEmbedderTest {
     Failover failover = working(first, second);
     second.model = 2;
     first.close();
-    assertThatThrownBy(() -> failover.embed(List.of("a"), PATIENCE))
+    assertThatThrownBy(() -> failover.embed(List.of("a"), now.plus(PATIENCE)))
         .hasMessageContainingAll("is unreachable", "serves another model");
     assertThat(second.received).containsOnly(Fingerprint.TEXT);
   }
@@ -137,7 +137,7 @@ class RemoteEmbedderTest {
 
   @Test
   void aWrongKeyFailsAtOnceAndIsNotQuoted() {
-    assertThatThrownBy(() -> failover("wrong-key", first).embed(List.of("a"), PATIENCE))
+    assertThatThrownBy(() -> failover("wrong-key", first).embed(List.of("a"), now.plus(PATIENCE)))
         .hasMessageContaining("answered 401")
         .hasMessageNotContaining("wrong-key");
     assertThat(sleeps).isEmpty();
@@ -146,8 +146,26 @@ class RemoteEmbedderTest {
   @Test
   void aRefusedTextIsNoOutage() {
     Failover failover = working(first, second);
-    assertThatThrownBy(() -> failover.embed(List.of("a", ""), PATIENCE))
+    assertThatThrownBy(() -> failover.embed(List.of("a", ""), now.plus(PATIENCE)))
         .isInstanceOf(RetryInHalves.class);
     assertThat(second.received).isEmpty();
+  }
+
+  @Test
+  void aTextThatBreaksTheProviderFailsWithoutRestingIt() {
+    Failover failover = working(first);
+    assertThatThrownBy(() -> failover.embed(List.of("a", FakeProvider.POISON), now.plus(PATIENCE)))
+        .isInstanceOf(RetryInHalves.class)
+        .hasMessageContaining("answered 500 to it");
+    assertThat(failover.embed(List.of("a"), now.plus(PATIENCE))[0]).isEqualTo(first.vector("a"));
+    assertThat(sleeps).isEmpty();
+  }
+
+  @Test
+  void aStandInThatRefusesEverythingIsNotBlamedOnTheText() {
+    Failover failover = working(first, second);
+    first.faults.add(503);
+    second.faults.add(400);
+    assertThat(failover.embed(List.of("a"), now.plus(PATIENCE))[0]).isEqualTo(first.vector("a"));
   }
 }

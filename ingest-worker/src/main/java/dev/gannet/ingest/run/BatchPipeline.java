@@ -16,15 +16,18 @@ import java.util.function.Supplier;
 
 /**
  * Groups writes into batches and publishes each by itself, so that search works during a long load
- * and an interrupted one keeps what it finished. Two batches are in flight: one is parsed or
- * published while the other keeps the model busy.
+ * and an interrupted one keeps what it finished. Several batches are in flight, so that some are
+ * parsed, cut or published while others keep the model busy.
  */
 final class BatchPipeline implements AutoCloseable {
   /** About this much text takes a few seconds to embed. */
   private static final long BATCH_WEIGHT = 512 << 10;
 
   private static final int BATCH_WRITES = 4000;
-  private static final int IN_FLIGHT = 2;
+
+  /** A GPU embeds faster than a few cores can cut. */
+  private static final int IN_FLIGHT =
+      Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 2, 8);
 
   private final Function<List<Write>, Supplier<Receipt>> publisher;
   private final Consumer<Receipt> onPublished;

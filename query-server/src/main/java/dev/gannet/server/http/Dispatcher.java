@@ -72,7 +72,9 @@ final class Dispatcher {
   /** A reader's call changes nothing, so it is dropped if its client leaves. A write goes on. */
   private Future<Reply> handle(Endpoint endpoint, Call call, HttpServerRequest request) {
     CompletableFuture<Reply> reply = endpoint.handler().handle(call);
-    if (endpoint.role() == Role.READER && !reply.isDone() && !request.response().closed()) {
+    if (endpoint.role() == Role.READER && request.response().closed()) {
+      reply.cancel(false);
+    } else if (endpoint.role() == Role.READER) {
       request.response().closeHandler(_ -> reply.cancel(false));
     }
     return Future.fromCompletionStage(reply, vertx.getOrCreateContext());

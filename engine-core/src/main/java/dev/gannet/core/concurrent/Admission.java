@@ -1,39 +1,40 @@
-package dev.gannet.inference.batch;
+package dev.gannet.core.concurrent;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
- * Bounds the work that one lane holds, in estimated tokens.
+ * Bounds the work that waits for something, in any unit of cost.
  *
- * <p>The tenants with work in the lane have equal shares of it, so a tenant that fills its own
+ * <p>The tenants that have work have equal shares of the capacity, so a tenant that fills its own
  * shuts nobody else out. A request is admitted whole if its tenant has any room.
  */
-final class Admission {
-  private static final int MOST_REQUESTS = 1 << 16;
+public final class Admission {
+  public static final int MOST_REQUESTS = 1 << 16;
 
   private final long capacity;
   private final Map<String, Long> held = new HashMap<>();
   private final ReentrantLock lock;
-  private final java.util.concurrent.locks.Condition released;
+  private final Condition released;
   private int requests;
 
   /** With {@code inTurn}, those who wait get in before those who come later. */
-  Admission(long capacity, boolean inTurn) {
+  public Admission(long capacity, boolean inTurn) {
     this.capacity = capacity;
     lock = new ReentrantLock(inTurn);
     released = lock.newCondition();
   }
 
-  boolean tryEnter(String tenant, long tokens) {
+  public boolean tryEnter(String tenant, long cost) {
     lock.lock();
     try {
       long own = held.getOrDefault(tenant, 0L);
       if (requests == MOST_REQUESTS || own * held.size() >= capacity) {
         return false;
       }
-      held.put(tenant, own + tokens);
+      held.put(tenant, own + cost);
       requests++;
       return true;
     } finally {
@@ -41,10 +42,10 @@ final class Admission {
     }
   }
 
-  void enter(String tenant, long tokens) {
+  public void enter(String tenant, long cost) {
     lock.lock();
     try {
-      while (!tryEnter(tenant, tokens)) {
+      while (!tryEnter(tenant, cost)) {
         released.awaitUninterruptibly();
       }
     } finally {
@@ -52,10 +53,10 @@ final class Admission {
     }
   }
 
-  void leave(String tenant, long tokens) {
+  public void leave(String tenant, long cost) {
     lock.lock();
     try {
-      held.computeIfPresent(tenant, (_, own) -> own == tokens ? null : own - tokens);
+      held.computeIfPresent(tenant, (_, own) -> own == cost ? null : own - cost);
       requests--;
       released.signalAll();
     } finally {
