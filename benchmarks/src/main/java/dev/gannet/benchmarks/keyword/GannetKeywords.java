@@ -5,6 +5,8 @@ import dev.gannet.core.access.Principals;
 import dev.gannet.core.index.IndexSnapshot;
 import dev.gannet.core.index.Passage;
 import dev.gannet.core.index.Retrieval;
+import dev.gannet.core.search.Ranking;
+import dev.gannet.core.search.SearchRequest;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -26,7 +28,11 @@ final class GannetKeywords implements KeywordEngine {
             null,
             query,
             null);
-    List<Retrieval.Match> matches = retrieval.byKeywords(K);
+    List<Ranking.Ranked> matches =
+        Ranking.page(
+            retrieval,
+            SearchRequest.builder().query(query).k(K).build(),
+            SearchRequest.Mode.KEYWORD);
     long[] chunks = new long[matches.size()];
     Arrays.setAll(chunks, i -> matches.get(i).chunk());
     List<Passage> passages = fetch ? retrieval.passages(chunks) : List.of();

@@ -118,10 +118,16 @@ public final class KeywordQuery {
       Located located = locate(variant);
       if (located.live > 0) {
         // In a mostly English tenant every root is rare, however common its word.
-        float weight = Math.min(rarity.weight(), rarity(List.of(located)).weight());
-        located.weight += variant.share() * weight;
+        located.weight += variant.share() * weightAtMost(rarity.weight(), located);
       }
     }
+  }
+
+  /** A term weighs least for a reader who sees all of it, which often spares counting. */
+  private float weightAtMost(float most, Located term) throws IOException {
+    return term.live < Bm25.RARE && bm25.weightOfRare(term.live) >= most
+        ? most
+        : Math.min(most, rarity(List.of(term)).weight());
   }
 
   private Rarity rarity(List<Located> spellings) throws IOException {
