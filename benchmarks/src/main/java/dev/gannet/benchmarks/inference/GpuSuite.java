@@ -53,12 +53,7 @@ public final class GpuSuite implements Callable<Integer> {
             options.settings(InferenceSettings.Library.ONNX, Placement.Device.CPU, false),
             texts,
             terminal)) {
-      report.note(
-          "%s and %s. Queries have %.0f tokens on average, and passages %.0f.",
-          options.embedder,
-          options.reranker,
-          reference.meanTokens(Work.QUERY),
-          reference.meanTokens(Work.PASSAGE));
+      report.note("%s", reference.setting());
       checks = new GpuChecks(reference, report);
     }
     try (Workspace workspace = new Workspace()) {

@@ -14,6 +14,7 @@ import dev.gannet.runtime.Setting;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -73,7 +74,18 @@ final class InProcess implements Contender, AutoCloseable {
         .vectors();
   }
 
-  double meanTokens(Work work) {
+  /** The models and the length of the texts, for a report. */
+  String setting() {
+    return String.format(
+        Locale.ROOT,
+        "%s and %s. Queries have %.0f tokens on average, and passages %.0f.",
+        embedder.identity().name(),
+        reranker.name(),
+        meanTokens(Work.QUERY),
+        meanTokens(Work.PASSAGE));
+  }
+
+  private double meanTokens(Work work) {
     return (work == Work.QUERY ? texts.queries() : texts.passages())
         .stream()
             .limit(1000)

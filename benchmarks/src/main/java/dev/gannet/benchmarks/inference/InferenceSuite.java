@@ -42,12 +42,7 @@ public final class InferenceSuite implements Callable<Integer> {
       Map<Setting, String> settings =
           options.settings(InferenceSettings.Library.ONNX, Placement.Device.CPU, true);
       InProcess gannet = workspace.own(new InProcess("gannet", settings, texts, terminal));
-      report.note(
-          "%s and %s. Queries have %.0f tokens on average, and passages %.0f.",
-          options.embedder,
-          options.reranker,
-          gannet.meanTokens(Work.QUERY),
-          gannet.meanTokens(Work.PASSAGE));
+      report.note("%s", gannet.setting());
       List<InferencePeer> peers = new ArrayList<>();
       for (String name : List.of("sentence-transformers", "onnx-export")) {
         try {

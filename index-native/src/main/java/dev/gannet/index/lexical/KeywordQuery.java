@@ -22,6 +22,7 @@ import org.apache.lucene.index.TermState;
 import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.search.similarities.Similarity;
 import org.apache.lucene.util.BytesRef;
+import org.jspecify.annotations.Nullable;
 
 /** A query's terms, found in each of a tenant's segments and weighted across all of them. */
 public final class KeywordQuery {
@@ -62,6 +63,7 @@ public final class KeywordQuery {
   private final List<TermsEnum> dictionaries = new ArrayList<>();
   private final Map<String, Located> terms = new LinkedHashMap<>();
   private final Set<List<Located>> identifiers = new LinkedHashSet<>();
+  private @Nullable PostingsEnum reused;
 
   public KeywordQuery(String text, Language language, Bm25 bm25, List<? extends Target> targets)
       throws IOException {
@@ -154,14 +156,14 @@ public final class KeywordQuery {
     return located;
   }
 
-  private static int count(TermsEnum term, Scope scope) throws IOException {
+  private int count(TermsEnum term, Scope scope) throws IOException {
     return forEachChunk(term, scope, _ -> {});
   }
 
   /** Returns how many there were. */
-  private static int forEachChunk(TermsEnum term, Scope scope, IntConsumer action)
-      throws IOException {
-    PostingsEnum postings = term.postings(null, PostingsEnum.NONE);
+  private int forEachChunk(TermsEnum term, Scope scope, IntConsumer action) throws IOException {
+    PostingsEnum postings = term.postings(reused, PostingsEnum.NONE);
+    reused = postings;
     int count = 0;
     for (int chunk = postings.nextDoc(); chunk != NO_MORE_DOCS; chunk = postings.nextDoc()) {
       if (scope.chunks().get(chunk)) {
@@ -214,7 +216,7 @@ public final class KeywordQuery {
     }
 
     void addToTargets() {
-      if (live == 0) {
+      if (live == 0 || readable == 0) {
         return;
       }
       Term term = new Term(LexicalWriter.TEXT, bytes);
