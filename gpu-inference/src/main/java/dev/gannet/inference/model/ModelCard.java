@@ -71,8 +71,9 @@ public record ModelCard(
         throw new IOException("it has no " + file);
       }
     }
-    read(model, task, folder, SAFETENSORS);
-    Optional<String> objection = Transformer.objection(json(folder.resolve(CONFIG)));
+    // Reading the settings now refuses an unsupported model before its weights are downloaded.
+    Optional<String> objection =
+        Transformer.objection(read(model, task, folder, SAFETENSORS).config());
     for (String weights :
         objection.isPresent()
             ? EXPORTS

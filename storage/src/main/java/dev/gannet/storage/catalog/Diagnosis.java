@@ -5,6 +5,7 @@ import io.vertx.sqlclient.Row;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** Checks a catalog without changing it. */
 public final class Diagnosis {
@@ -27,11 +28,10 @@ public final class Diagnosis {
         database.query("select id::text, marked from installation").iterator().next();
     try {
       Path marker = objectFolder.resolve(Schema.MARKER);
-      if (Files.exists(marker)
-          ? !Files.readString(marker).equals(installation.getString(0))
-          : installation.getBoolean(1)) {
-        throw Schema.foreignStore(objectFolder);
-      }
+      Schema.requireOwnStore(
+          installation,
+          Files.exists(marker) ? Optional.of(Files.readString(marker)) : Optional.empty(),
+          objectFolder);
     } catch (IOException e) {
       throw GannetException.storage("use the object store " + objectFolder, e);
     }

@@ -89,11 +89,10 @@ public final class Schema {
           String id = installation.getString(0);
           try {
             Optional<String> marker = readMarker(objects);
-            if (marker.isEmpty() && !installation.getBoolean(1)) {
+            requireOwnStore(installation, marker, objects);
+            if (marker.isEmpty()) {
               Files.writeString(objects.draft(MARKER), id);
               objects.put(MARKER);
-            } else if (!marker.equals(Optional.of(id))) {
-              throw foreignStore(objects);
             }
           } catch (IOException e) {
             throw GannetException.storage("use the object store " + objects, e);
@@ -102,8 +101,12 @@ public final class Schema {
         });
   }
 
-  static GannetException foreignStore(Object store) {
-    return new GannetException(
+  /** A store may lack the marker only until the catalog has marked one. */
+  static void requireOwnStore(Row installation, Optional<String> marker, Object store) {
+    if (marker.map(installation.getString(0)::equals).orElse(!installation.getBoolean(1))) {
+      return;
+    }
+    throw new GannetException(
         ErrorCode.INVALID_SETTING,
         "The object store "
             + store
