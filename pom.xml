@@ -23,6 +23,7 @@
     <module>storage</module>
     <module>ingest-worker</module>
     <module>query-server</module>
+    <module>test-servers</module>
     <module>runtime</module>
     <module>cli</module>
     <module>benchmarks</module>

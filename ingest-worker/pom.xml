@@ -62,5 +62,16 @@
       <version>2.24.3</version>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>io.temporal</groupId>
+      <artifactId>temporal-sdk</artifactId>
+      <version>1.38.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.temporal</groupId>
+      <artifactId>temporal-testing</artifactId>
+      <version>1.38.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

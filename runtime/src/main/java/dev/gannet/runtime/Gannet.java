@@ -28,18 +28,12 @@ import dev.gannet.index.NativeIndex;
 import dev.gannet.ingest.parse.FileParser;
 import dev.gannet.ingest.run.DirectRunner;
 import dev.gannet.ingest.run.RecordImporter;
-import dev.gannet.server.api.Api;
-import dev.gannet.server.auth.LocalTokens;
-import dev.gannet.server.http.ApiServer;
 import dev.gannet.storage.catalog.Database;
 import dev.gannet.storage.catalog.PgDocumentCatalog;
 import dev.gannet.storage.catalog.PgSegmentCatalog;
 import dev.gannet.storage.catalog.PgSourceCatalog;
 import dev.gannet.storage.catalog.PgTenantCatalog;
-import dev.gannet.storage.catalog.Schema;
-import dev.gannet.storage.objects.FolderObjectStore;
 import io.vertx.core.Vertx;
-import io.vertx.pgclient.PgConnectOptions;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
@@ -66,6 +60,7 @@ public final class Gannet implements AutoCloseable {
   private final DataFolder folder;
   private final CompletableFuture<Boolean> ownership;
   private final Vertx vertx;
+  private final Storage storage;
   private final Models models;
   private final NativeIndex index;
   private final VersionCheck versions;
@@ -83,20 +78,16 @@ public final class Gannet implements AutoCloseable {
     this.settings = settings;
     this.folder = folder;
     this.parts = parts;
-    models = new Models(settings, downloads);
+
     ownership = embedded == null ? new CompletableFuture<>() : embedded.ownership();
     Vertx loops = EventLoops.create();
     vertx = loops;
     parts.push(() -> loops.close().await());
-    Supplier<PgConnectOptions> address =
-        embedded != null
-            ? embedded::address
-            : () -> Database.parseUrl(settings.given(Setting.DATABASE_URL).orElseThrow());
-    Database database = new Database(vertx, address);
-    parts.push(database);
-    Schema.migrate(database, address);
-    ObjectStore objects = new FolderObjectStore(settings.objectFolder());
-    Schema.checkMarker(database, objects);
+    storage = Storage.open(settings, vertx, embedded);
+    parts.push(storage);
+    Database database = storage.database();
+    ObjectStore objects = storage.objects();
+    models = new Models(settings, objects, downloads);
     index = new NativeIndex(new PgSegmentCatalog(database), objects, settings::edgeMemory);
     parts.push(index);
     parts.push(models);
@@ -199,15 +190,7 @@ public final class Gannet implements AutoCloseable {
 
   /** Starts the HTTP API and returns its port. It reports ready after {@link #warmUp}. */
   public int listen(String host, int port) {
-    Api api = new Api(engine, this::readiness);
-    ApiServer server =
-        new ApiServer(
-            vertx,
-            host,
-            port,
-            new LocalTokens(vertx, folder.tokenKey(), clock),
-            api.endpoints(),
-            api.openPages());
+    Serving server = new Serving(settings, vertx, storage, engine, this::readiness, host, port);
     synchronized (parts) {
       parts.push(server);
     }

@@ -1,6 +1,7 @@
 package dev.gannet.runtime;
 
 import dev.gannet.core.Progress;
+import dev.gannet.core.catalog.ObjectStore;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.model.Embedder;
@@ -12,6 +13,7 @@ import dev.gannet.inference.device.Placement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** The configured models, each loaded on first use. */
 public final class Models implements AutoCloseable {
@@ -22,6 +24,11 @@ public final class Models implements AutoCloseable {
 
   /** Throws at once if the settings demand a GPU that is not there. */
   public Models(Settings settings, Progress downloads) {
+    this(settings, null, downloads);
+  }
+
+  /** {@code objects} keeps what identifies a remote model. */
+  Models(Settings settings, @Nullable ObjectStore objects, Progress downloads) {
     this.settings = settings;
     InferenceSettings wanted = settings.models().inference();
     inference = new Inference(wanted);

@@ -5,11 +5,18 @@ import static java.util.Objects.requireNonNull;
 import dev.gannet.core.catalog.ObjectStore;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.io.Disk;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
 
 /**
  * Objects as files in a private folder. One is written under {@code drafts}, synced, then renamed.
@@ -47,9 +54,11 @@ public final class FolderObjectStore implements ObjectStore {
 
   @Override
   public void put(String name) throws IOException {
-    Path draft =
-        Files.setPosixFilePermissions(
-            drafts.resolve(name), PosixFilePermissions.fromString("rw-------"));
+    publish(drafts.resolve(name), name);
+  }
+
+  private void publish(Path draft, String name) throws IOException {
+    Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rw-------"));
     Disk.sync(draft);
     Files.move(draft, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
     Disk.sync(folder);
@@ -64,6 +73,40 @@ public final class FolderObjectStore implements ObjectStore {
   public void delete(String name) throws IOException {
     Disk.deleteTree(drafts.resolve(name));
     Files.deleteIfExists(folder.resolve(name));
+  }
+
+  @Override
+  public void evict(String name) {}
+
+  @Override
+  public void write(String name, byte[] bytes) throws IOException {
+    Path draft = draft(name + "." + UUID.randomUUID());
+    try {
+      publish(Files.write(draft, bytes), name);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  @Override
+  public Optional<byte[]> read(String name) throws IOException {
+    try {
+      return Optional.of(Files.readAllBytes(folder.resolve(name)));
+    } catch (NoSuchFileException _) {
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public void list(String prefix, Consumer<Entry> visitor) throws IOException {
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+      for (Path path : files) {
+        File file = path.toFile();
+        if (file.getName().startsWith(prefix) && file.isFile()) {
+          visitor.accept(new Entry(file.getName(), Instant.ofEpochMilli(file.lastModified())));
+        }
+      }
+    }
   }
 
   @Override
