@@ -69,7 +69,8 @@ public record ModelSettings(
             Stream.concat(first.stream(), second.stream()).toList(),
             tokens,
             settings.given(Setting.EMBEDDING_TOKENIZER).orElse(null),
-            settings.objectFolder()));
+            // Only a node has an installation to write to, and it says so through `keptIn`.
+            new RemoteSettings.Memory(() -> Storage.objects(settings), false)));
   }
 
   /** No message quotes either value, since both may be secret. */

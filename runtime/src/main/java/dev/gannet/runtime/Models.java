@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The configured models, each loaded on first use. */
 public final class Models implements AutoCloseable {
   private final Settings settings;
+  private final @Nullable ObjectStore objects;
   private final Inference inference;
   private final Lazy<Embedder> embedder;
   private final Lazy<Reranker> reranker;
@@ -27,9 +28,10 @@ public final class Models implements AutoCloseable {
     this(settings, null, downloads);
   }
 
-  /** {@code objects} keeps what identifies a remote model. */
+  /** {@code objects} keeps what identifies a remote model. Without it, nothing is written. */
   Models(Settings settings, @Nullable ObjectStore objects, Progress downloads) {
     this.settings = settings;
+    this.objects = objects;
     InferenceSettings wanted = settings.models().inference();
     inference = new Inference(wanted);
     if (wanted.device() == Placement.Device.CUDA) {
@@ -49,6 +51,7 @@ public final class Models implements AutoCloseable {
     return settings
         .models()
         .remote()
+        .map(remote -> objects == null ? remote : remote.keptIn(objects))
         .map(remote -> inference.embedder(remote, downloads))
         .orElseGet(() -> inference.embedder(name, downloads));
   }

@@ -19,13 +19,18 @@ record Storage(Database database, ObjectStore objects) implements AutoCloseable 
     Database database = new Database(vertx, address);
     try {
       Schema.migrate(database, address);
-      ObjectStore objects = new FolderObjectStore(settings.objectFolder());
+      ObjectStore objects = objects(settings);
       Schema.checkMarker(database, objects);
       return new Storage(database, objects);
     } catch (RuntimeException e) {
       database.close();
       throw e;
     }
+  }
+
+  /** The configured store. Nothing is created or contacted until it is used. */
+  static ObjectStore objects(Settings settings) {
+    return new FolderObjectStore(settings.objectFolder());
   }
 
   @Override

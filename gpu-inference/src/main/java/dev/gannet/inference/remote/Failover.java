@@ -114,7 +114,7 @@ final class Failover {
     }
     if (!fingerprint.matches(vector)) {
       throw new Provider.Outage(
-          standing.provider + " serves another model than the one in " + fingerprint.file(), null);
+          standing.provider + " serves another model than the one in " + fingerprint, null);
     }
     standing.dimensions = vector.length;
     return vector.length;

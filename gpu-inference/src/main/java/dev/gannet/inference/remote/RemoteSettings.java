@@ -1,8 +1,9 @@
 package dev.gannet.inference.remote;
 
+import dev.gannet.core.catalog.ObjectStore;
 import java.net.URI;
-import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,10 +11,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param providers the first, and any that stand in for it
  * @param tokenizer a Hugging Face name or folder, or null to estimate tokens
- * @param memory the folder that keeps what identifies the model
  */
 public record RemoteSettings(
-    String model, List<Address> providers, int maxTokens, @Nullable String tokenizer, Path memory) {
+    String model,
+    List<Address> providers,
+    int maxTokens,
+    @Nullable String tokenizer,
+    Memory memory) {
   /** {@code base} is the URL before {@code /embeddings}. */
   public record Address(URI base, @Nullable String key) {
     /** Leaves out what may be secret. */
@@ -21,5 +25,19 @@ public record RemoteSettings(
     public String toString() {
       return base.getHost() + (base.getPort() < 0 ? "" : ":" + base.getPort());
     }
+  }
+
+  /** The store that has what identifies the model, and whether a new model is written to it. */
+  public record Memory(Supplier<ObjectStore> store, boolean learns) {}
+
+  /** Another model of the same providers. */
+  public RemoteSettings withModel(String name) {
+    return new RemoteSettings(name, providers, maxTokens, tokenizer, memory);
+  }
+
+  /** The same, for a node: it checks the model against {@code objects}, and records a new one. */
+  public RemoteSettings keptIn(ObjectStore objects) {
+    return new RemoteSettings(
+        model, providers, maxTokens, tokenizer, new Memory(() -> objects, true));
   }
 }

@@ -30,6 +30,8 @@ class RemoteEmbedderTest {
   private final FakeProvider first = new FakeProvider();
   private final FakeProvider second = new FakeProvider();
   private final List<Duration> sleeps = new ArrayList<>();
+  private final ObjectsInMemory store = new ObjectsInMemory();
+  private boolean learns = true;
   private Instant now = Instant.EPOCH;
 
   @TempDir Path folder;
@@ -46,7 +48,7 @@ class RemoteEmbedderTest {
         Stream.of(providers).map(provider -> provider.address(key)).toList(),
         64,
         null,
-        folder);
+        new RemoteSettings.Memory(() -> store, learns));
   }
 
   private Failover failover(String key, FakeProvider... providers) {
@@ -133,6 +135,27 @@ class RemoteEmbedderTest {
     first.model = 2;
     working(first, second);
     assertThat(second.received).containsExactly(Fingerprint.TEXT, "first");
+  }
+
+  @Test
+  void anOnlookerChecksAKnownModelAndRecordsNone() {
+    learns = false;
+    working(first);
+    assertThat(store.objects).isEmpty();
+    learns = true;
+    working(first);
+    assertThat(store.objects).containsOnlyKeys("model-09aeb7f856602912.json");
+    learns = false;
+    first.model = 2;
+    assertThatThrownBy(() -> working(first)).hasMessageContaining("serves another model");
+  }
+
+  @Test
+  void aStandInIsCheckedWhileTheStoreIsOut() {
+    Failover failover = working(first, second);
+    store.out = true;
+    first.faults.add(503);
+    assertThat(failover.embed(List.of("a"), now.plus(PATIENCE))[0]).isEqualTo(first.vector("a"));
   }
 
   @Test

@@ -3,7 +3,6 @@ package dev.gannet.storage.objects;
 import static java.util.Objects.requireNonNull;
 
 import dev.gannet.core.catalog.ObjectStore;
-import dev.gannet.core.error.GannetException;
 import dev.gannet.core.io.Disk;
 import java.io.File;
 import java.io.IOException;
@@ -28,24 +27,21 @@ public final class FolderObjectStore implements ObjectStore {
   private final Path folder;
   private final Path drafts;
 
+  /** The first write creates the folder. */
   public FolderObjectStore(Path folder) {
     this.folder = folder;
     this.drafts = folder.resolve("drafts");
-    try {
-      if (Files.notExists(drafts)) {
-        if (Files.notExists(folder)) {
-          Disk.privateFolder(folder);
-        }
-        Disk.privateFolder(drafts);
-        Disk.sync(requireNonNull(folder.toAbsolutePath().getParent()));
-      }
-    } catch (IOException e) {
-      throw GannetException.storage("create the object store " + folder, e);
-    }
   }
 
   @Override
   public Path draft(String name) throws IOException {
+    if (!Files.isDirectory(drafts)) {
+      if (Files.notExists(folder)) {
+        Disk.privateFolder(folder);
+      }
+      Disk.privateFolder(drafts);
+      Disk.sync(requireNonNull(folder.toAbsolutePath().getParent()));
+    }
     if (drafts.toFile().getUsableSpace() < RESERVE_BYTES) {
       throw new IOException("No space left on device");
     }
