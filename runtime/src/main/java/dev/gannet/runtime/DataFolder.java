@@ -38,7 +38,10 @@ public record DataFolder(Path path) {
     }
   }
 
-  /** The key that signs tokens. It is created on first use, with mode 0600. */
+  /**
+   * The key that signs tokens, unless a cluster has its own. It is created on first use, with mode
+   * 0600.
+   */
   public String tokenKey() {
     try {
       return Disk.secret(path.resolve("token.key"));

@@ -4,6 +4,7 @@ import dev.gannet.core.Engine;
 import dev.gannet.server.api.Api;
 import dev.gannet.server.auth.LocalTokens;
 import dev.gannet.server.http.ApiServer;
+import dev.gannet.server.http.Drain;
 import io.vertx.core.Vertx;
 import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
@@ -22,13 +23,15 @@ final class Serving implements AutoCloseable {
       Supplier<CompletableFuture<?>> readiness,
       String host,
       int port) {
-    Api api = new Api(engine, readiness);
-    String key = DataFolder.open(settings.dataFolder()).tokenKey();
+    Drain drain = new ServerSettings(settings).drain();
+    Api api = new Api(engine, () -> drain.unlessBegun(readiness));
+    String key = Tokens.key(settings, storage.database());
     server =
         new ApiServer(
             vertx,
             host,
             port,
+            drain,
             new LocalTokens(vertx, key, InstantSource.system()),
             api.endpoints(),
             api.openPages());

@@ -2,14 +2,22 @@ package dev.gannet.runtime;
 
 import dev.gannet.core.access.Role;
 import dev.gannet.server.auth.LocalTokens;
+import dev.gannet.storage.catalog.Database;
+import dev.gannet.storage.catalog.PgSecrets;
+import dev.gannet.storage.catalog.Schema;
 import io.vertx.core.Vertx;
+import io.vertx.pgclient.PgConnectOptions;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Issues a token from a data folder's key, without starting the engine. */
+/** Issues tokens without starting the engine. */
 public final class Tokens {
+  private static final String SHARED_KEY = "token_key";
+
   private Tokens() {}
 
   public static String issue(
@@ -20,11 +28,43 @@ public final class Tokens {
       List<String> groups,
       boolean delegate,
       Duration lifetime) {
-    String key = DataFolder.open(settings.dataFolder()).tokenKey();
+    String key = key(settings);
     Vertx vertx = EventLoops.create();
     try {
       return new LocalTokens(vertx, key, InstantSource.system())
           .issue(new LocalTokens.Grant(tenants, role, subject, groups, delegate), lifetime);
+    } finally {
+      vertx.close();
+    }
+  }
+
+  /** The key that signs tokens. The embedded catalog is not started for it. */
+  static String key(Settings settings) {
+    return settings
+        .given(Setting.DATABASE_URL)
+        .map(url -> withCatalog(() -> Database.parseUrl(url), catalog -> key(settings, catalog)))
+        .orElseGet(() -> ownKey(settings));
+  }
+
+  /** A cluster adopts its first node's key, so that the tokens which that node gave stay valid. */
+  static String key(Settings settings, Database catalog) {
+    return settings.given(Setting.DATABASE_URL).isPresent()
+        ? new PgSecrets(catalog).get(SHARED_KEY, ownKey(settings))
+        : ownKey(settings);
+  }
+
+  private static String ownKey(Settings settings) {
+    return DataFolder.open(settings.dataFolder()).tokenKey();
+  }
+
+  /** Leaves the object store alone, since whoever issues tokens need not reach it. */
+  private static <T> T withCatalog(Supplier<PgConnectOptions> address, Function<Database, T> work) {
+    // A malformed URL must not pass for a catalog that is down.
+    var _ = address.get();
+    Vertx vertx = EventLoops.create();
+    try (Database catalog = new Database(vertx, address)) {
+      Schema.migrate(catalog, address);
+      return work.apply(catalog);
     } finally {
       vertx.close();
     }

@@ -19,7 +19,7 @@ final class Node implements AutoCloseable {
   Node(Settings settings) {
     gannet = Gannet.open(settings, Progress.NONE);
     port = gannet.listen("127.0.0.1", 0);
-    tokens = new LocalTokens(vertx, gannet.folder().tokenKey(), InstantSource.system());
+    tokens = new LocalTokens(vertx, Tokens.key(settings), InstantSource.system());
   }
 
   /** An admin of a new tenant that embeds its text. */

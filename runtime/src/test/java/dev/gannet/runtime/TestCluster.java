@@ -51,6 +51,10 @@ final class TestCluster implements AutoCloseable {
   }
 
   Node start(Map<String, String> variables) {
+    return new Node(settings(folder.resolve("node"), variables));
+  }
+
+  Settings settings(Path dataFolder, Map<String, String> variables) {
     PgConnectOptions to = address();
     Map<String, String> environment = new HashMap<>(System.getenv());
     environment.keySet().removeIf(name -> name.startsWith("GANNET_"));
@@ -60,8 +64,9 @@ final class TestCluster implements AutoCloseable {
             .formatted(
                 to.getUser(), to.getPassword(), to.getHost(), to.getPort(), to.getDatabase()));
     environment.put("GANNET_OBJECT_STORE", objects().toString());
+    environment.put("GANNET_DRAIN_DELAY", "0");
     environment.putAll(variables);
-    return new Node(new Settings(folder.resolve("node"), null, environment));
+    return new Settings(dataFolder, null, environment);
   }
 
   PgConnectOptions address() {

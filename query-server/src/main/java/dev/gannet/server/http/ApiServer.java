@@ -17,22 +17,23 @@ import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.Router;
-import java.time.Duration;
+import io.vertx.ext.web.RoutingContext;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Serves the API on one event loop for each core. */
 public final class ApiServer implements AutoCloseable {
-  private static final Duration DRAIN = Duration.ofSeconds(10);
+
   private static final int LONGEST_URL = 64 << 10;
 
   private final Vertx vertx;
+  private final Drain drain;
   private final Dispatcher dispatcher;
   private final List<Endpoint> endpoints;
   private final Map<String, Supplier<CompletableFuture<Reply>>> openPages;
@@ -48,11 +49,13 @@ public final class ApiServer implements AutoCloseable {
       Vertx vertx,
       String host,
       int port,
+      Drain drain,
       LocalTokens tokens,
       List<Endpoint> endpoints,
       Map<String, Supplier<CompletableFuture<Reply>>> openPages) {
     this.vertx = vertx;
-    this.dispatcher = new Dispatcher(vertx, tokens);
+    this.drain = drain;
+    this.dispatcher = new Dispatcher(vertx, drain, tokens);
     this.endpoints = endpoints;
     this.openPages = openPages;
     try {
@@ -106,28 +109,29 @@ public final class ApiServer implements AutoCloseable {
                     context ->
                         Future.fromCompletionStage(page.get(), vertx.getOrCreateContext())
                             .otherwise(Reply::error)
-                            .onSuccess(reply -> reply.send(context.response()))));
-    router.errorHandler(400, context -> Reply.error(malformedUrl()).send(context.response()));
-    router.errorHandler(
+                            .onSuccess(reply -> drain.send(reply, context.request()))));
+    refuse(router, 400, _ -> malformedUrl());
+    refuse(
+        router,
         404,
-        context ->
-            Reply.error(
-                    new GannetException(
-                        ErrorCode.NOT_FOUND,
-                        "There is no such call; /openapi.json lists them. A `/` in an id is written"
-                            + " %2F."))
-                .send(context.response()));
-    router.errorHandler(
+        _ ->
+            new GannetException(
+                ErrorCode.NOT_FOUND,
+                "There is no such call; /openapi.json lists them. A `/` in an id is written %2F."));
+    refuse(
+        router,
         405,
-        context ->
-            Reply.error(
-                    new GannetException(
-                        ErrorCode.METHOD_NOT_ALLOWED,
-                        "This path takes another method; /openapi.json lists them."))
-                .send(context.response()));
-    router.errorHandler(
-        500, context -> Reply.error(requireNonNull(context.failure())).send(context.response()));
+        _ ->
+            new GannetException(
+                ErrorCode.METHOD_NOT_ALLOWED,
+                "This path takes another method; /openapi.json lists them."));
+    refuse(router, 500, context -> requireNonNull(context.failure()));
     return router;
+  }
+
+  private void refuse(Router router, int status, Function<RoutingContext, Throwable> reason) {
+    router.errorHandler(
+        status, context -> drain.send(Reply.error(reason.apply(context)), context.request()));
   }
 
   private static void refuseMalformed(HttpServerRequest request) {
@@ -145,14 +149,10 @@ public final class ApiServer implements AutoCloseable {
     request.connection().close();
   }
 
-  /** Stops accepting, and lets the requests under way finish. */
+  /** Blocks while the server drains. */
   @Override
   public void close() {
-    Future.join(
-            listeners.stream()
-                .map(listener -> listener.shutdown(DRAIN.toSeconds(), TimeUnit.SECONDS))
-                .toList())
-        .await();
+    drain.run(listeners);
   }
 
   private final class Listener extends VerticleBase {

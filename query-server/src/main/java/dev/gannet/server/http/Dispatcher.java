@@ -31,10 +31,12 @@ final class Dispatcher {
           Math.clamp(Runtime.getRuntime().maxMemory() / 16, Limits.FILE_BYTES, Integer.MAX_VALUE));
 
   private final Vertx vertx;
+  private final Drain drain;
   private final LocalTokens tokens;
 
-  Dispatcher(Vertx vertx, LocalTokens tokens) {
+  Dispatcher(Vertx vertx, Drain drain, LocalTokens tokens) {
     this.vertx = vertx;
+    this.drain = drain;
     this.tokens = tokens;
   }
 
@@ -61,8 +63,8 @@ final class Dispatcher {
               if (outcome.cause() instanceof CancellationException && request.response().closed()) {
                 return;
               }
-              (outcome.succeeded() ? outcome.result() : Reply.error(outcome.cause()))
-                  .send(request.response());
+              drain.send(
+                  outcome.succeeded() ? outcome.result() : Reply.error(outcome.cause()), request);
               if (!request.isEnded()) {
                 discardBody(request);
               }

@@ -53,9 +53,7 @@ public record Reply(int status, byte[] json) {
   }
 
   void send(HttpServerResponse response) {
-    if (response.closed() || response.ended()) {
-      return;
-    }
+
     if (status == 503) {
       response.putHeader(HttpHeaders.RETRY_AFTER, "1");
     } else if (status == 401) {
