@@ -1,7 +1,18 @@
 package dev.gannet.runtime;
 
+import dev.gannet.core.Names;
+import dev.gannet.core.error.GannetException;
+import dev.gannet.server.auth.ClaimMapping;
+import dev.gannet.server.auth.OpenIdProvider;
+import dev.gannet.server.auth.SignOn;
 import dev.gannet.server.http.Drain;
+import dev.gannet.server.tls.PemFile;
+import io.vertx.core.Vertx;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The settings of the HTTP server, checked. */
 final class ServerSettings {
@@ -19,5 +30,56 @@ final class ServerSettings {
             Setting.DRAIN_DELAY.key(),
             settings.given(Setting.DRAIN_DELAY).orElse(clustered ? "5s" : "0")),
         clustered ? Duration.ofMinutes(2) : Duration.ofSeconds(10));
+  }
+
+  /** Starts single sign-on, if any of its settings is given. */
+  Optional<SignOn> signOn(Vertx vertx, InstantSource clock) {
+    if (!anyGiven("OIDC_")) {
+      return Optional.empty();
+    }
+    String issuer = required(Setting.OIDC_ISSUER, "Single sign-on");
+    String audience = required(Setting.OIDC_AUDIENCE, "Single sign-on");
+    ClaimMapping claims =
+        new ClaimMapping(
+            settings.given(Setting.OIDC_SUBJECT_CLAIM).orElse("sub"),
+            settings.given(Setting.OIDC_TENANT_CLAIM).orElse("tenant"),
+            settings.given(Setting.OIDC_GROUPS_CLAIM).orElse("groups"),
+            settings.given(Setting.OIDC_ROLE_CLAIM).orElse("roles"),
+            settings
+                .given(Setting.OIDC_DEFAULT_TENANT)
+                .map(ServerSettings::defaultTenant)
+                .orElse(null));
+    OpenIdProvider provider =
+        new OpenIdProvider(
+            issuer, file(Setting.OIDC_CA).map(ca -> ca.authorities(vertx)).orElse(null));
+    return Optional.of(new SignOn(vertx, provider, audience, claims, clock));
+  }
+
+  private static String defaultTenant(String name) {
+    try {
+      return Names.tenant(name);
+    } catch (GannetException e) {
+      throw Settings.invalid("`oidc_default_tenant` is no tenant's name: " + e.getMessage());
+    }
+  }
+
+  private boolean anyGiven(String prefix) {
+    return Stream.of(Setting.values())
+        .anyMatch(
+            setting -> setting.name().startsWith(prefix) && settings.given(setting).isPresent());
+  }
+
+  private String required(Setting setting, String feature) {
+    return settings
+        .given(setting)
+        .filter(value -> !value.isBlank())
+        .orElseThrow(
+            () ->
+                Settings.invalid(
+                    feature + " also needs `" + setting.key() + "` (" + setting.variable() + ")."));
+  }
+
+  private Optional<PemFile> file(Setting setting) {
+    return settings.given(setting).map(path -> new PemFile(setting.key(), Path.of(path)));
   }
 }

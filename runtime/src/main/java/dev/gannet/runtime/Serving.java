@@ -2,16 +2,20 @@ package dev.gannet.runtime;
 
 import dev.gannet.core.Engine;
 import dev.gannet.server.api.Api;
+import dev.gannet.server.auth.Authenticator;
 import dev.gannet.server.auth.LocalTokens;
+import dev.gannet.server.auth.SignOn;
 import dev.gannet.server.http.ApiServer;
 import dev.gannet.server.http.Drain;
 import io.vertx.core.Vertx;
 import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Wires the HTTP API to an engine. */
 final class Serving implements AutoCloseable {
+  private final @Nullable SignOn signOn;
   private final ApiServer server;
 
   /** Returns once it is listening. */
@@ -23,18 +27,26 @@ final class Serving implements AutoCloseable {
       Supplier<CompletableFuture<?>> readiness,
       String host,
       int port) {
-    Drain drain = new ServerSettings(settings).drain();
+    InstantSource clock = InstantSource.system();
+    ServerSettings given = new ServerSettings(settings);
+    Drain drain = given.drain();
+    LocalTokens tokens = new LocalTokens(Tokens.key(settings, storage.database()), clock);
     Api api = new Api(engine, () -> drain.unlessBegun(readiness));
-    String key = Tokens.key(settings, storage.database());
-    server =
-        new ApiServer(
-            vertx,
-            host,
-            port,
-            drain,
-            new LocalTokens(vertx, key, InstantSource.system()),
-            api.endpoints(),
-            api.openPages());
+    signOn = given.signOn(vertx, clock).orElse(null);
+    try {
+      server =
+          new ApiServer(
+              vertx,
+              host,
+              port,
+              drain,
+              new Authenticator(tokens, signOn, clock),
+              api.endpoints(),
+              api.openPages());
+    } catch (RuntimeException e) {
+      stopPolling();
+      throw e;
+    }
   }
 
   int port() {
@@ -43,6 +55,16 @@ final class Serving implements AutoCloseable {
 
   @Override
   public void close() {
-    server.close();
+    try {
+      server.close();
+    } finally {
+      stopPolling();
+    }
+  }
+
+  private void stopPolling() {
+    if (signOn != null) {
+      signOn.close();
+    }
   }
 }

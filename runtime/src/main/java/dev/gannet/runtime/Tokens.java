@@ -28,14 +28,8 @@ public final class Tokens {
       List<String> groups,
       boolean delegate,
       Duration lifetime) {
-    String key = key(settings);
-    Vertx vertx = EventLoops.create();
-    try {
-      return new LocalTokens(vertx, key, InstantSource.system())
-          .issue(new LocalTokens.Grant(tenants, role, subject, groups, delegate), lifetime);
-    } finally {
-      vertx.close();
-    }
+    return new LocalTokens(key(settings), InstantSource.system())
+        .issue(new LocalTokens.Grant(tenants, role, subject, groups, delegate), lifetime);
   }
 
   /** The key that signs tokens. The embedded catalog is not started for it. */

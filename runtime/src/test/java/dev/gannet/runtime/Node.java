@@ -3,7 +3,6 @@ package dev.gannet.runtime;
 import dev.gannet.core.Progress;
 import dev.gannet.core.access.Role;
 import dev.gannet.server.auth.LocalTokens;
-import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -14,12 +13,16 @@ final class Node implements AutoCloseable {
   final Gannet gannet;
   final int port;
   private final LocalTokens tokens;
-  private final Vertx vertx = EventLoops.create();
 
   Node(Settings settings) {
     gannet = Gannet.open(settings, Progress.NONE);
-    port = gannet.listen("127.0.0.1", 0);
-    tokens = new LocalTokens(vertx, Tokens.key(settings), InstantSource.system());
+    try {
+      port = gannet.listen("127.0.0.1", 0);
+    } catch (RuntimeException e) {
+      gannet.close();
+      throw e;
+    }
+    tokens = new LocalTokens(Tokens.key(settings), InstantSource.system());
   }
 
   /** An admin of a new tenant that embeds its text. */
@@ -52,6 +55,5 @@ final class Node implements AutoCloseable {
   @Override
   public void close() {
     gannet.close();
-    vertx.close().await();
   }
 }

@@ -1,36 +1,33 @@
 package dev.gannet.server.auth;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
+import com.nimbusds.jose.JOSEException;
+import com.nimbusds.jose.JOSEObjectType;
+import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jose.JWSHeader;
+import com.nimbusds.jose.crypto.MACSigner;
+import com.nimbusds.jose.crypto.MACVerifier;
+import com.nimbusds.jwt.JWTClaimsSet;
+import com.nimbusds.jwt.SignedJWT;
 import dev.gannet.core.Names;
 import dev.gannet.core.access.Caller;
 import dev.gannet.core.access.Principals;
 import dev.gannet.core.access.Role;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
-import io.vertx.core.Future;
-import io.vertx.core.Vertx;
-import io.vertx.core.json.JsonArray;
-import io.vertx.core.json.JsonObject;
-import io.vertx.ext.auth.JWTOptions;
-import io.vertx.ext.auth.PubSecKeyOptions;
-import io.vertx.ext.auth.authentication.TokenCredentials;
-import io.vertx.ext.auth.jwt.JWTAuth;
-import io.vertx.ext.auth.jwt.JWTAuthOptions;
+import java.text.ParseException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Date;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Issues and checks the bearer tokens that Gannet signs itself. A checked token is remembered until
- * it expires.
- */
+/** Issues and reads the bearer tokens that Gannet signs itself. */
 public final class LocalTokens {
+  static final JWSAlgorithm ALGORITHM = JWSAlgorithm.HS256;
   private static final String ISSUER = "gannet";
-  private static final String SCHEME = "Bearer ";
-  private static final int CACHED_CHARACTERS = 8 << 20;
 
   /** What a token allows. */
   public record Grant(
@@ -48,84 +45,77 @@ public final class LocalTokens {
     }
   }
 
-  private record Checked(Caller caller, long expiresAtSecond) {}
+  /** A token that was signed with this key. */
+  record Issued(Caller caller, Instant expiresAt) {}
 
-  private final JWTAuth jwt;
+  private final MACSigner signer;
+  private final MACVerifier verifier;
   private final InstantSource clock;
-  private final Cache<String, Checked> checked =
-      Caffeine.newBuilder()
-          .maximumWeight(CACHED_CHARACTERS)
-          .weigher((String header, Checked _) -> header.length())
-          .build();
 
-  public LocalTokens(Vertx vertx, String key, InstantSource clock) {
+  public LocalTokens(String key, InstantSource clock) {
     this.clock = clock;
-    this.jwt =
-        JWTAuth.create(
-            vertx,
-            new JWTAuthOptions()
-                .addPubSecKey(new PubSecKeyOptions().setAlgorithm("HS256").setBuffer(key))
-                .setJWTOptions(new JWTOptions().setIssuer(ISSUER)));
+    try {
+      signer = new MACSigner(key);
+      verifier = new MACVerifier(key);
+    } catch (JOSEException e) {
+      throw new GannetException(
+          ErrorCode.INVALID_SETTING,
+          "The key that signs tokens is shorter than 32 bytes; replace it as docs/security.md"
+              + " says.",
+          e);
+    }
   }
 
   public String issue(Grant grant, Duration lifetime) {
-    JsonObject claims =
-        new JsonObject()
-            .put("tenants", new JsonArray(grant.caller().tenants()))
-            .put("role", grant.role().name().toLowerCase(Locale.ROOT))
-            .put("groups", new JsonArray(grant.groups()))
-            .put("delegate", grant.delegate())
-            .put("exp", clock.instant().plus(lifetime).getEpochSecond());
-    if (grant.subject() != null) {
-      claims.put("sub", grant.subject());
+    Instant now = clock.instant();
+    JWTClaimsSet claims =
+        new JWTClaimsSet.Builder()
+            .issuer(ISSUER)
+            .subject(grant.subject())
+            .claim("tenants", grant.caller().tenants())
+            .claim("role", grant.role().name().toLowerCase(Locale.ROOT))
+            .claim("groups", grant.groups())
+            .claim("delegate", grant.delegate())
+            .issueTime(Date.from(now))
+            .expirationTime(Date.from(now.plus(lifetime)))
+            .build();
+    SignedJWT jwt =
+        new SignedJWT(new JWSHeader.Builder(ALGORITHM).type(JOSEObjectType.JWT).build(), claims);
+    try {
+      jwt.sign(signer);
+    } catch (JOSEException e) {
+      throw new IllegalStateException(e);
     }
-    return jwt.generateToken(claims, new JWTOptions().setIssuer(ISSUER));
+    return jwt.serialize();
   }
 
-  /** The caller behind an {@code Authorization} header. Never blocks. */
-  public Future<Caller> authenticate(@Nullable String header) {
-    if (header == null || !header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
-      return refuse("Send `Authorization: Bearer TOKEN`; `gannet token` prints one.");
+  /** Checks nothing but the form. */
+  static Optional<SignedJWT> parse(String token) {
+    try {
+      return Optional.of(SignedJWT.parse(token.strip()));
+    } catch (ParseException | RuntimeException _) {
+      // Some malformed headers get past the library's own checks.
+      return Optional.empty();
     }
-    Checked known = checked.getIfPresent(header);
-    if (known != null) {
-      return unlessExpired(known);
+  }
+
+  /** Empty unless it was signed with this key. It may have expired. */
+  Optional<Issued> read(SignedJWT jwt) {
+    try {
+      if (!jwt.verify(verifier)) {
+        return Optional.empty();
+      }
+      JWTClaimsSet claims = jwt.getJWTClaimsSet();
+      Grant grant =
+          new Grant(
+              claims.getStringListClaim("tenants"),
+              Role.valueOf(claims.getStringClaim("role").toUpperCase(Locale.ROOT)),
+              claims.getSubject(),
+              claims.getStringListClaim("groups"),
+              claims.getBooleanClaim("delegate"));
+      return Optional.of(new Issued(grant.caller(), claims.getExpirationTime().toInstant()));
+    } catch (JOSEException | ParseException _) {
+      return Optional.empty();
     }
-    return jwt.authenticate(new TokenCredentials(header.substring(SCHEME.length()).strip()))
-        .map(user -> read(user.attributes().getJsonObject("accessToken")))
-        .compose(
-            fresh -> {
-              checked.put(header, fresh);
-              return unlessExpired(fresh);
-            },
-            _ ->
-                refuse(
-                    "The token has expired or was not signed with this data folder's key; `gannet"
-                        + " token` prints a new one."));
-  }
-
-  private Future<Caller> unlessExpired(Checked token) {
-    return clock.millis() / 1000 < token.expiresAtSecond()
-        ? Future.succeededFuture(token.caller())
-        : refuse("The token has expired; `gannet token` prints a new one.");
-  }
-
-  private static Checked read(JsonObject claims) {
-    Grant grant =
-        new Grant(
-            strings(claims, "tenants"),
-            Role.valueOf(claims.getString("role").toUpperCase(Locale.ROOT)),
-            claims.getString("sub"),
-            strings(claims, "groups"),
-            claims.getBoolean("delegate"));
-    return new Checked(grant.caller(), claims.getLong("exp"));
-  }
-
-  private static List<String> strings(JsonObject claims, String name) {
-    return claims.getJsonArray(name).stream().map(String.class::cast).toList();
-  }
-
-  private static Future<Caller> refuse(String message) {
-    return Future.failedFuture(new GannetException(ErrorCode.UNAUTHENTICATED, message));
   }
 }

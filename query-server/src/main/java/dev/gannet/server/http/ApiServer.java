@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.gannet.core.Limits;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
-import dev.gannet.server.auth.LocalTokens;
+import dev.gannet.server.auth.Authenticator;
 import io.netty.handler.codec.TooLongFrameException;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
@@ -50,12 +50,12 @@ public final class ApiServer implements AutoCloseable {
       String host,
       int port,
       Drain drain,
-      LocalTokens tokens,
+      Authenticator authenticator,
       List<Endpoint> endpoints,
       Map<String, Supplier<CompletableFuture<Reply>>> openPages) {
     this.vertx = vertx;
     this.drain = drain;
-    this.dispatcher = new Dispatcher(vertx, drain, tokens);
+    this.dispatcher = new Dispatcher(vertx, drain, authenticator);
     this.endpoints = endpoints;
     this.openPages = openPages;
     try {

@@ -5,7 +5,7 @@ import dev.gannet.core.access.Caller;
 import dev.gannet.core.access.Role;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
-import dev.gannet.server.auth.LocalTokens;
+import dev.gannet.server.auth.Authenticator;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
@@ -32,19 +32,18 @@ final class Dispatcher {
 
   private final Vertx vertx;
   private final Drain drain;
-  private final LocalTokens tokens;
+  private final Authenticator authenticator;
 
-  Dispatcher(Vertx vertx, Drain drain, LocalTokens tokens) {
+  Dispatcher(Vertx vertx, Drain drain, Authenticator authenticator) {
     this.vertx = vertx;
     this.drain = drain;
-    this.tokens = tokens;
+    this.authenticator = authenticator;
   }
 
   void dispatch(Endpoint endpoint, RoutingContext context) {
     HttpServerRequest request = context.request().pause();
     BodyReader body = new BodyReader(vertx, request, endpoint.maxBodyBytes(), bodyBudget);
-    tokens
-        .authenticate(request.getHeader(HttpHeaders.AUTHORIZATION))
+    authenticate(request)
         .compose(
             caller -> {
               requireRole(caller, endpoint.role());
@@ -69,6 +68,21 @@ final class Dispatcher {
                 discardBody(request);
               }
             });
+  }
+
+  private Future<Caller> authenticate(HttpServerRequest request) {
+    CompletableFuture<Caller> caller =
+        authenticator.authenticate(request.getHeader(HttpHeaders.AUTHORIZATION));
+    if (caller.isDone() && !caller.isCompletedExceptionally()) {
+      return Future.succeededFuture(caller.resultNow());
+    }
+    // The body of a client that left meanwhile would never end.
+    return Future.fromCompletionStage(caller, vertx.getOrCreateContext())
+        .compose(
+            found ->
+                request.response().closed()
+                    ? Future.failedFuture(new CancellationException())
+                    : Future.succeededFuture(found));
   }
 
   /** A reader's call changes nothing, so it is dropped if its client leaves. A write goes on. */
