@@ -4,9 +4,12 @@ import dev.gannet.core.Engine;
 import dev.gannet.server.api.Api;
 import dev.gannet.server.auth.Authenticator;
 import dev.gannet.server.auth.LocalTokens;
+import dev.gannet.server.auth.RevocationList;
+import dev.gannet.server.auth.Revoker;
 import dev.gannet.server.auth.SignOn;
 import dev.gannet.server.http.ApiServer;
 import dev.gannet.server.http.Drain;
+import dev.gannet.storage.catalog.PgRevocationCatalog;
 import io.vertx.core.Vertx;
 import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
@@ -16,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Wires the HTTP API to an engine. */
 final class Serving implements AutoCloseable {
   private final @Nullable SignOn signOn;
+  private final RevocationList revocations;
   private final ApiServer server;
 
   /** Returns once it is listening. */
@@ -31,16 +35,24 @@ final class Serving implements AutoCloseable {
     ServerSettings given = new ServerSettings(settings);
     Drain drain = given.drain();
     LocalTokens tokens = new LocalTokens(Tokens.key(settings, storage.database()), clock);
-    Api api = new Api(engine, () -> drain.unlessBegun(readiness));
+
     signOn = given.signOn(vertx, clock).orElse(null);
+    revocations =
+        new RevocationList(
+            vertx, new PgRevocationCatalog(storage.database()), settings.maxStaleness(), clock);
     try {
+      Api api =
+          new Api(
+              engine,
+              new Revoker(tokens, revocations::add, clock),
+              () -> drain.unlessBegun(readiness));
       server =
           new ApiServer(
               vertx,
               host,
               port,
               drain,
-              new Authenticator(tokens, signOn, clock),
+              new Authenticator(tokens, revocations, signOn, clock),
               api.endpoints(),
               api.openPages());
     } catch (RuntimeException e) {
@@ -63,6 +75,7 @@ final class Serving implements AutoCloseable {
   }
 
   private void stopPolling() {
+    revocations.close();
     if (signOn != null) {
       signOn.close();
     }

@@ -1,20 +1,25 @@
 package dev.gannet.runtime;
 
+import dev.gannet.core.access.Revocation;
 import dev.gannet.core.access.Role;
 import dev.gannet.server.auth.LocalTokens;
+import dev.gannet.server.auth.Revoker;
 import dev.gannet.storage.catalog.Database;
+import dev.gannet.storage.catalog.PgRevocationCatalog;
 import dev.gannet.storage.catalog.PgSecrets;
 import dev.gannet.storage.catalog.Schema;
 import io.vertx.core.Vertx;
 import io.vertx.pgclient.PgConnectOptions;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Issues tokens without starting the engine. */
+/** Issues and revokes tokens without starting the engine. */
 public final class Tokens {
   private static final String SHARED_KEY = "token_key";
 
@@ -30,6 +35,47 @@ public final class Tokens {
       Duration lifetime) {
     return new LocalTokens(key(settings), InstantSource.system())
         .issue(new LocalTokens.Grant(tenants, role, subject, groups, delegate), lifetime);
+  }
+
+  /** Revokes a token, given whole or by its id, in every tenant. Returns its id. */
+  public static String revoke(Settings settings, String tokenOrId) {
+    return revoking(
+        settings, revoker -> revoker.token(Revocation.EVERY_TENANT, "--revoke", tokenOrId).name());
+  }
+
+  /** Revokes the subject's tokens that have been issued so far. */
+  public static void revokeSubject(Settings settings, List<String> tenants, String subject) {
+    var _ =
+        revoking(
+            settings,
+            revoker -> tenants.stream().map(tenant -> revoker.subject(tenant, subject)).toList());
+  }
+
+  private static <T> T revoking(Settings settings, Function<Revoker, T> work) {
+    InstantSource clock = InstantSource.system();
+    Function<Database, T> withRevoker =
+        catalog ->
+            work.apply(
+                new Revoker(
+                    new LocalTokens(key(settings, catalog), clock),
+                    new PgRevocationCatalog(catalog)::add,
+                    clock));
+    Optional<String> url = settings.given(Setting.DATABASE_URL);
+    if (url.isPresent()) {
+      return withCatalog(() -> Database.parseUrl(url.get()), withRevoker);
+    }
+    // Revoking in a new, empty installation would report success and protect nothing.
+    if (Files.notExists(settings.dataFolder())) {
+      throw Settings.invalid(
+          "There is no data folder at "
+              + settings.dataFolder()
+              + "; name it with --data, or set GANNET_DATABASE_URL.");
+    }
+    try (EmbeddedDatabase embedded =
+        EmbeddedDatabase.open(DataFolder.open(settings.dataFolder()), settings.cacheFolder(), false)
+            .orElseThrow()) {
+      return withCatalog(embedded::address, withRevoker);
+    }
   }
 
   /** The key that signs tokens. The embedded catalog is not started for it. */

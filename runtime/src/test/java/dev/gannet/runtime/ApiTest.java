@@ -29,7 +29,7 @@ class ApiTest {
   private final Client admin = node.vectorTenant(2);
 
   private List<Endpoint> endpoints() {
-    return new Api(node.gannet.engine(), CompletableFuture::new).endpoints();
+    return new Api(node.gannet.engine(), null, CompletableFuture::new).endpoints();
   }
 
   @Test
@@ -65,6 +65,7 @@ class ApiTest {
             case "POST /v1/search" -> "{'query':'x'}";
             case "POST /v1/embeddings" -> "{'input':'x'}";
             case "POST /v1/rerank", "POST /v2/rerank" -> "{'query':'x','documents':['x']}";
+            case "POST /v1/revocations", "POST /v1/documents/:id/access" -> "{'subject':'x'}";
             case "POST /v1/documents" -> "{'documents':[]}";
             case "PATCH /v1/documents/:id" -> "{'acl':[]}";
             case "PUT /v1/groups/:group" -> "{'members':[]}";

@@ -1,10 +1,12 @@
 package dev.gannet.runtime;
 
 import static dev.gannet.runtime.Client.record;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.gannet.core.access.Role;
 import dev.gannet.server.auth.LocalTokens;
+import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -129,6 +131,57 @@ class PermissionsTest {
     assertThat(backEnd.ids(search)).containsExactly("a");
     assertThat(backEnd.ids("{'query':'word','as':{'subject':'eve'}}")).isEmpty();
     backEnd.call("POST", "/v1/search", "{'query':'word','as':null}").error(400, "INVALID_REQUEST");
+  }
+
+  @Test
+  void aDelegateGetsAndListsAsAnotherUser() {
+    admin.put(List.of(record("a", "word", V, "group:hr"), record("b", "word", V, "user:eve")));
+    Client backEnd =
+        node.client(
+            new LocalTokens.Grant(List.of(admin.tenant()), Role.READER, "eve", List.of(), true),
+            Duration.ofHours(1));
+    String asAnn = "?as=" + URLEncoder.encode("{\"subject\":\"ann\",\"groups\":[\"hr\"]}", UTF_8);
+
+    assertThat(Client.strings(backEnd.get("/v1/documents" + asAnn).ok().path("documents"), "id"))
+        .containsExactly("a");
+    backEnd.get("/v1/documents/a" + asAnn).ok();
+    backEnd.get("/v1/documents/b" + asAnn).error(404, "NOT_FOUND");
+    for (String path : List.of("/v1/documents", "/v1/documents/b")) {
+      admin.get(path + asAnn).error(403, "FORBIDDEN");
+      for (String missing : List.of("?as", "?as=", "?as=null", "?as=ann")) {
+        assertThat(backEnd.get(path + missing).error(400, "INVALID_REQUEST")).contains("`as`");
+      }
+    }
+  }
+
+  @Test
+  void anAdminLearnsWhichClausesMatchAndNothingOfTheText() {
+    admin.put(
+        Client.json(
+            "{'id':'a','title':'T','text':'word','vector':[1,0],'acl':[['group:staff'],['group:legal','user:bob']]}"));
+    admin.call("PUT", "/v1/groups/staff", "{'members':['group:hr','group:legal']}").ok();
+    admin.call("PUT", "/v1/groups/hr", "{'members':['user:ann','group:staff']}").ok();
+
+    assertThat(admin.call("POST", "/v1/documents/a/access", "{'subject':'ann'}").ok())
+        .isEqualTo(
+            Client.json(
+"""
+{'version':%d,'id':'a','visible':false,'clauses':[
+ {'principals':['group:staff'],'matches':true,'chain':['user:ann','group:hr','group:staff']},
+ {'principals':['group:legal','user:bob'],'matches':false,'chain':[]}]}
+"""
+                    .formatted(admin.version())));
+    JsonNode lawyer =
+        admin.call("POST", "/v1/documents/a/access", "{'subject':'ann','groups':['legal']}").ok();
+    assertThat(lawyer.path("visible").asBoolean()).isTrue();
+    assertThat(lawyer.at("/clauses/0/chain")).hasToString("[\"group:legal\",\"group:staff\"]");
+    assertThat(admin.reader("ann", "legal").find("word")).containsExactly("a");
+
+    admin.setAcl("a");
+    assertThat(admin.call("POST", "/v1/documents/a/access", "{}").ok().path("visible").asBoolean())
+        .isFalse();
+    admin.delete("a");
+    admin.call("POST", "/v1/documents/a/access", "{}").error(404, "NOT_FOUND");
   }
 
   @Test

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -50,16 +51,41 @@ public final class Memberships {
     return groupsByMember.isEmpty() ? reader : expanded.get(reader, this::closure);
   }
 
+  /** For each clause of the ACL, one of the shortest ways in which the reader meets it. */
+  public List<AccessExplanation.Clause> explain(Acl acl, Principals reader) {
+    Map<String, String> through = walk(reader);
+    return acl.clauses().stream()
+        .map(clause -> new AccessExplanation.Clause(clause, chain(through, Set.copyOf(clause))))
+        .toList();
+  }
+
+  private static List<String> chain(Map<String, String> through, Set<String> clause) {
+    Deque<String> chain = new ArrayDeque<>();
+    String name = through.keySet().stream().filter(clause::contains).findFirst().orElse(null);
+    while (name != null && !name.equals(chain.peekFirst())) {
+      chain.addFirst(name);
+      name = through.get(name);
+    }
+    return List.copyOf(chain);
+  }
+
   private Principals closure(Principals reader) {
-    Set<String> names = new HashSet<>(reader.names());
-    Deque<String> unvisited = new ArrayDeque<>(names);
+    return new Principals(new HashSet<>(walk(reader).keySet()));
+  }
+
+  /** Each name that the reader has, nearest first, with the member that led to it, or itself. */
+  private Map<String, String> walk(Principals reader) {
+    Map<String, String> through = new LinkedHashMap<>();
+    reader.names().forEach(name -> through.put(name, name));
+    Deque<String> unvisited = new ArrayDeque<>(reader.names());
     while (!unvisited.isEmpty()) {
-      for (String group : groupsByMember.getOrDefault(unvisited.pop(), List.of())) {
-        if (names.add(group)) {
-          unvisited.push(group);
+      String member = unvisited.removeFirst();
+      for (String group : groupsByMember.getOrDefault(member, List.of())) {
+        if (through.putIfAbsent(group, member) == null) {
+          unvisited.addLast(group);
         }
       }
     }
-    return new Principals(names);
+    return through;
   }
 }

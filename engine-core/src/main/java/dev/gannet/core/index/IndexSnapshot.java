@@ -1,5 +1,6 @@
 package dev.gannet.core.index;
 
+import dev.gannet.core.access.AccessExplanation;
 import dev.gannet.core.access.Principals;
 import dev.gannet.core.document.Attributes;
 import dev.gannet.core.filter.Filter;
@@ -26,6 +27,9 @@ public interface IndexSnapshot extends AutoCloseable {
       Principals reader, @Nullable Filter filter, @Nullable String text, float @Nullable [] vector);
 
   Optional<Summary> find(Principals reader, String id);
+
+  /** The one method that tells of a hidden document, so it is for admins alone. */
+  Optional<AccessExplanation> explain(Principals reader, String id);
 
   /** The first documents whose ids come after {@code after}, in the order of their UTF-8 bytes. */
   List<Summary> list(Principals reader, String after, int limit);

@@ -1,5 +1,6 @@
 package dev.gannet.core.search;
 
+import dev.gannet.core.access.AccessExplanation;
 import dev.gannet.core.access.Principals;
 import dev.gannet.core.catalog.DocumentCatalog;
 import dev.gannet.core.concurrent.Futures;
@@ -60,6 +61,18 @@ public final class DocumentReader {
           snapshot.head().version(),
           found.subList(0, Math.min(limit, found.size())),
           found.size() > limit);
+    }
+  }
+
+  /** For admins alone: it shows the ACL of a document that they may not be able to read. */
+  public AccessExplanation explain(String tenant, Principals reader, String id) {
+    try (IndexSnapshot snapshot = lease(tenant)) {
+      return snapshot
+          .explain(reader, id)
+          .orElseThrow(
+              () ->
+                  new GannetException(
+                      ErrorCode.NOT_FOUND, "There is no document `" + id + "` in this tenant."));
     }
   }
 

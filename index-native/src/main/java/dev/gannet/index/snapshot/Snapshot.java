@@ -2,6 +2,8 @@ package dev.gannet.index.snapshot;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.gannet.core.access.AccessExplanation;
+import dev.gannet.core.access.Acl;
 import dev.gannet.core.access.Memberships;
 import dev.gannet.core.access.Principals;
 import dev.gannet.core.catalog.Manifest;
@@ -146,6 +148,18 @@ public final class Snapshot implements IndexSnapshot {
       int document = view.find(id);
       if (document >= 0) {
         return summary(view, document, expand(reader));
+      }
+    }
+    return Optional.empty();
+  }
+
+  @Override
+  public Optional<AccessExplanation> explain(Principals reader, String id) {
+    for (SegmentView view : views) {
+      int document = view.find(id);
+      if (document >= 0) {
+        Acl acl = view.document(document).attributes().acl();
+        return Optional.of(new AccessExplanation(head.version(), memberships.explain(acl, reader)));
       }
     }
     return Optional.empty();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.gannet.core.Engine;
 import dev.gannet.core.concurrent.Pools;
+import dev.gannet.server.auth.Revoker;
 import dev.gannet.server.http.Endpoint;
 import dev.gannet.server.http.Reply;
 import java.io.IOException;
@@ -27,7 +28,7 @@ public final class Api {
   /**
    * {@code readiness} must not block, and fails with the reason why a search could not be answered.
    */
-  public Api(Engine engine, Supplier<CompletableFuture<?>> readiness) {
+  public Api(Engine engine, Revoker revoker, Supplier<CompletableFuture<?>> readiness) {
     this.readiness = readiness;
     // Apart, so that a revocation or a deletion never queues behind inference.
     Executor bulk = Pools.background("bulk-writes", 16, BACKLOG);
@@ -37,6 +38,9 @@ public final class Api {
     endpoints.add(EmbeddingsEndpoint.endpoint(engine.models(), quick));
     endpoints.addAll(RerankEndpoint.endpoints(engine.models(), quick));
     endpoints.addAll(new DocumentEndpoints(engine).endpoints(bulk, small, quick));
+    endpoints.add(AccessEndpoint.endpoint(engine.documents(), quick));
+    // Its own threads, because the token to revoke may be the one that fills the others.
+    endpoints.add(RevocationEndpoint.endpoint(revoker, Pools.bounded("revocations", 2, BACKLOG)));
     endpoints.addAll(new TenantEndpoints(engine.tenants()).endpoints(quick));
     try (InputStream in = requireNonNull(Api.class.getResourceAsStream("openapi.json"))) {
       contract = in.readAllBytes();

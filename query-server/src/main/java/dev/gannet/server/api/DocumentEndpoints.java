@@ -55,7 +55,7 @@ final class DocumentEndpoints {
             "/v1/documents",
             Role.READER,
             0,
-            Set.of("cursor", "limit"),
+            Set.of("cursor", "limit", "as"),
             Endpoint.blocking(quick, this::list)),
         new Endpoint(
             "PUT",
@@ -64,7 +64,7 @@ final class DocumentEndpoints {
             Limits.FILE_BYTES,
             Set.of("filename", "acl", "source_version"),
             bySize(bulk, small, this::putFile)),
-        new Endpoint("GET", ONE, Role.READER, 0, Set.of(), Endpoint.blocking(quick, this::get)),
+        new Endpoint("GET", ONE, Role.READER, 0, Set.of("as"), Endpoint.blocking(quick, this::get)),
         new Endpoint(
             "PATCH",
             ONE,
@@ -139,7 +139,7 @@ final class DocumentEndpoints {
 
   private Reply get(Call call) {
     DocumentReader.Document document =
-        engine.documents().get(call.tenant(), call.caller().principals(), id(call));
+        engine.documents().get(call.tenant(), ReaderJson.of(call), id(call));
     return Reply.ok(
         out -> {
           DocumentJson.writeSummary(out, document.summary());
@@ -153,11 +153,7 @@ final class DocumentEndpoints {
     DocumentReader.Page page =
         engine
             .documents()
-            .list(
-                call.tenant(),
-                call.caller().principals(),
-                idOfCursor(call.parameter("cursor")),
-                limit);
+            .list(call.tenant(), ReaderJson.of(call), idOfCursor(call.parameter("cursor")), limit);
     return Reply.ok(
         out -> {
           out.writeNumberProperty("version", page.version());
@@ -200,7 +196,7 @@ final class DocumentEndpoints {
         });
   }
 
-  private static String id(Call call) {
+  static String id(Call call) {
     return Names.normalized("id", call.pathPart("id"));
   }
 

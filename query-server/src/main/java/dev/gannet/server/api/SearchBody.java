@@ -41,8 +41,6 @@ final class SearchBody {
   private boolean explain;
   private @Nullable String tenant;
   private @Nullable Principals user;
-  private @Nullable String subject;
-  private List<String> groups = List.of();
 
   SearchBody(JsonInput in) {
     in.object(
@@ -74,7 +72,7 @@ final class SearchBody {
       case "explain" -> explain = in.bool();
       case "rerank" -> readRerank(in);
       case "tenant" -> tenant = in.string();
-      case "as" -> readUser(in);
+      case "as" -> user = ReaderJson.read(in);
       default -> {
         if (!in.tree().toString().equals("false")) {
           throw GannetException.invalid(name, "is not available in this release; leave it out.");
@@ -89,19 +87,6 @@ final class SearchBody {
       in.object(
           List.of("candidates"), _ -> request.rerank(in.integer(1, Limits.RERANK_CANDIDATES)));
     }
-  }
-
-  private void readUser(JsonInput in) {
-    in.object(
-        List.of("subject", "groups"),
-        name -> {
-          if (name.equals("subject")) {
-            subject = in.string();
-          } else {
-            groups = in.array(Limits.PRINCIPALS, in::string);
-          }
-        });
-    user = Principals.of(subject, groups);
   }
 
   SearchRequest request() {

@@ -15,6 +15,7 @@ public final class Authenticator {
   private static final int CACHED_CHARACTERS = 32 << 20;
 
   private final LocalTokens local;
+  private final RevocationList revocations;
   private final @Nullable SignOn signOn;
   private final InstantSource clock;
   private final Cache<String, Credential> checked =
@@ -23,8 +24,10 @@ public final class Authenticator {
           .weigher((String header, Credential _) -> header.length())
           .build();
 
-  public Authenticator(LocalTokens local, @Nullable SignOn signOn, InstantSource clock) {
+  public Authenticator(
+      LocalTokens local, RevocationList revocations, @Nullable SignOn signOn, InstantSource clock) {
     this.local = local;
+    this.revocations = revocations;
     this.signOn = signOn;
     this.clock = clock;
   }
@@ -78,8 +81,7 @@ public final class Authenticator {
                     Credential.refusal(
                         "The token was not signed with this installation's key; `gannet token`"
                             + " prints a new one."));
-    return new Credential(
-        token.expiresAt(), () -> CompletableFuture.completedFuture(token.caller()));
+    return new Credential(token.expiresAt(), () -> revocations.standing(token));
   }
 
   private CompletableFuture<Caller> admit(Credential credential) {

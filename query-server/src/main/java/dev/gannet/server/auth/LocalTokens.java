@@ -1,5 +1,7 @@
 package dev.gannet.server.auth;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JOSEObjectType;
 import com.nimbusds.jose.JWSAlgorithm;
@@ -18,16 +20,21 @@ import java.text.ParseException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
 import java.util.Date;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Issues and reads the bearer tokens that Gannet signs itself. */
 public final class LocalTokens {
   static final JWSAlgorithm ALGORITHM = JWSAlgorithm.HS256;
   private static final String ISSUER = "gannet";
+
+  /** {@code iat} is too coarse to spare a token issued right after its subject was revoked. */
+  private static final String ISSUED_MICROS = "iat_us";
 
   /** What a token allows. */
   public record Grant(
@@ -46,7 +53,8 @@ public final class LocalTokens {
   }
 
   /** A token that was signed with this key. */
-  record Issued(Caller caller, Instant expiresAt) {}
+  record Issued(
+      String id, @Nullable String subject, Caller caller, Instant issuedAt, Instant expiresAt) {}
 
   private final MACSigner signer;
   private final MACVerifier verifier;
@@ -71,6 +79,8 @@ public final class LocalTokens {
     JWTClaimsSet claims =
         new JWTClaimsSet.Builder()
             .issuer(ISSUER)
+            .jwtID(UUID.randomUUID().toString())
+            .claim(ISSUED_MICROS, ChronoUnit.MICROS.between(Instant.EPOCH, now))
             .subject(grant.subject())
             .claim("tenants", grant.caller().tenants())
             .claim("role", grant.role().name().toLowerCase(Locale.ROOT))
@@ -113,7 +123,20 @@ public final class LocalTokens {
               claims.getSubject(),
               claims.getStringListClaim("groups"),
               claims.getBooleanClaim("delegate"));
-      return Optional.of(new Issued(grant.caller(), claims.getExpirationTime().toInstant()));
+      Long micros = claims.getLongClaim(ISSUED_MICROS);
+      return Optional.of(
+          new Issued(
+              // An older token has no id. One is made from what was signed, which has a single
+              // spelling.
+              requireNonNullElseGet(
+                  claims.getJWTID(),
+                  () -> UUID.nameUUIDFromBytes(jwt.getSigningInput()).toString()),
+              grant.subject() == null ? null : Names.normalized("subject", grant.subject()),
+              grant.caller(),
+              micros == null
+                  ? claims.getIssueTime().toInstant()
+                  : Instant.EPOCH.plus(micros, ChronoUnit.MICROS),
+              claims.getExpirationTime().toInstant()));
     } catch (JOSEException | ParseException _) {
       return Optional.empty();
     }

@@ -42,15 +42,15 @@ final class Poller implements AutoCloseable {
     this.read = read;
   }
 
-  /** Returns the first read. */
-  CompletableFuture<?> start() {
+  /** Does not wait for the first read. */
+  void start() {
     timer =
         vertx.setPeriodic(
             pace.every().toMillis(),
             _ -> {
               var _ = poll();
             });
-    return poll();
+    var _ = poll();
   }
 
   /** Consults the copy, after a read if it is too old. */

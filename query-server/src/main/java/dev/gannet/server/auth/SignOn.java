@@ -73,7 +73,7 @@ public final class SignOn implements AutoCloseable {
             PACE,
             clock,
             () -> provider.keys().thenAccept(set -> keys = new SigningKeys(set)));
-    var _ = poller.start();
+    poller.start();
   }
 
   CompletableFuture<Credential> check(SignedJWT jwt) {

@@ -49,7 +49,10 @@ class SignOnTest {
 
   private final FakeProvider provider = new FakeProvider(vertx);
   private volatile Instant now = Instant.parse("2030-01-01T00:00:00Z");
+
   private final LocalTokens local = new LocalTokens("k".repeat(32), () -> now);
+  private final RevocationList revocations =
+      new RevocationList(vertx, new FakeCatalog(), Duration.ZERO, () -> now);
   private SignOn signOn;
   private Authenticator authenticator;
 
@@ -70,6 +73,7 @@ class SignOnTest {
     if (signOn != null) {
       signOn.close();
     }
+    revocations.close();
     provider.close();
   }
 
@@ -77,7 +81,7 @@ class SignOnTest {
     provider.published.add(first);
     signOn =
         new SignOn(vertx, new OpenIdProvider(provider.issuer, null), "gannet", mapping, () -> now);
-    authenticator = new Authenticator(local, signOn, () -> now);
+    authenticator = new Authenticator(local, revocations, signOn, () -> now);
   }
 
   private JWTClaimsSet claims(String json) throws ParseException {
