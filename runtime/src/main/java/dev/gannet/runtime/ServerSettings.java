@@ -7,6 +7,7 @@ import dev.gannet.server.auth.OpenIdProvider;
 import dev.gannet.server.auth.SignOn;
 import dev.gannet.server.http.Drain;
 import dev.gannet.server.tls.PemFile;
+import dev.gannet.server.tls.ServerTls;
 import io.vertx.core.Vertx;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -30,6 +31,23 @@ final class ServerSettings {
             Setting.DRAIN_DELAY.key(),
             settings.given(Setting.DRAIN_DELAY).orElse(clustered ? "5s" : "0")),
         clustered ? Duration.ofMinutes(2) : Duration.ofSeconds(10));
+  }
+
+  boolean usesTls() {
+    return anyGiven("TLS_");
+  }
+
+  /** Half of the settings is an error, since plain HTTP would then pass for secure. */
+  Optional<ServerTls> tls(Vertx vertx) {
+    if (!usesTls()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new ServerTls(
+            vertx,
+            pem(Setting.TLS_CERTIFICATE, required(Setting.TLS_CERTIFICATE, "TLS")),
+            pem(Setting.TLS_KEY, required(Setting.TLS_KEY, "TLS")),
+            file(Setting.TLS_CLIENT_CA).orElse(null)));
   }
 
   /** Starts single sign-on, if any of its settings is given. */
@@ -80,6 +98,10 @@ final class ServerSettings {
   }
 
   private Optional<PemFile> file(Setting setting) {
-    return settings.given(setting).map(path -> new PemFile(setting.key(), Path.of(path)));
+    return settings.given(setting).map(path -> pem(setting, path));
+  }
+
+  private static PemFile pem(Setting setting, String path) {
+    return new PemFile(setting.key(), Path.of(path));
   }
 }

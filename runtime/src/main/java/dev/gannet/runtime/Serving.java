@@ -33,6 +33,7 @@ final class Serving implements AutoCloseable {
       int port) {
     InstantSource clock = InstantSource.system();
     ServerSettings given = new ServerSettings(settings);
+    ApiServer.Binding binding = new ApiServer.Binding(host, port, given.tls(vertx).orElse(null));
     Drain drain = given.drain();
     LocalTokens tokens = new LocalTokens(Tokens.key(settings, storage.database()), clock);
 
@@ -49,8 +50,7 @@ final class Serving implements AutoCloseable {
       server =
           new ApiServer(
               vertx,
-              host,
-              port,
+              binding,
               drain,
               new Authenticator(tokens, revocations, signOn, clock),
               api.endpoints(),
@@ -59,6 +59,11 @@ final class Serving implements AutoCloseable {
       stopPolling();
       throw e;
     }
+  }
+
+  /** {@code https} or {@code http}: what a server with these settings speaks. */
+  static String scheme(Settings settings) {
+    return new ServerSettings(settings).usesTls() ? "https" : "http";
   }
 
   int port() {

@@ -7,6 +7,7 @@ import dev.gannet.core.Limits;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.server.auth.Authenticator;
+import dev.gannet.server.tls.ServerTls;
 import io.netty.handler.codec.TooLongFrameException;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
@@ -26,11 +27,19 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Serves the API on one event loop for each core. */
 public final class ApiServer implements AutoCloseable {
 
   private static final int LONGEST_URL = 64 << 10;
+
+  /**
+   * Where and how to listen.
+   *
+   * @param port 0 for any free one
+   */
+  public record Binding(String host, int port, @Nullable ServerTls tls) {}
 
   private final Vertx vertx;
   private final Drain drain;
@@ -42,13 +51,11 @@ public final class ApiServer implements AutoCloseable {
   /**
    * Returns once it is listening.
    *
-   * @param port 0 for any free one
    * @param openPages what can be fetched without a token, by path
    */
   public ApiServer(
       Vertx vertx,
-      String host,
-      int port,
+      Binding binding,
       Drain drain,
       Authenticator authenticator,
       List<Endpoint> endpoints,
@@ -58,12 +65,13 @@ public final class ApiServer implements AutoCloseable {
     this.dispatcher = new Dispatcher(vertx, drain, authenticator);
     this.endpoints = endpoints;
     this.openPages = openPages;
+    int port = binding.port();
     try {
       // Vert.x lets listeners share a free port if they all ask for the same negative one.
       int shared = port == 0 ? -ThreadLocalRandom.current().nextInt(1, Integer.MAX_VALUE) : port;
       vertx
           .deployVerticle(
-              () -> new Listener(host, shared),
+              () -> new Listener(binding, shared),
               new DeploymentOptions().setInstances(Runtime.getRuntime().availableProcessors()))
           .toCompletionStage()
           .toCompletableFuture()
@@ -72,7 +80,7 @@ public final class ApiServer implements AutoCloseable {
       throw new GannetException(
           ErrorCode.PORT_UNAVAILABLE,
           "Could not listen on "
-              + host
+              + binding.host()
               + " port "
               + port
               + ": "
@@ -156,11 +164,11 @@ public final class ApiServer implements AutoCloseable {
   }
 
   private final class Listener extends VerticleBase {
-    private final String host;
+    private final Binding binding;
     private final int port;
 
-    Listener(String host, int port) {
-      this.host = host;
+    Listener(Binding binding, int port) {
+      this.binding = binding;
       this.port = port;
     }
 
@@ -175,12 +183,15 @@ public final class ApiServer implements AutoCloseable {
               .setPerMessageWebSocketCompressionSupported(false)
               .setPerFrameWebSocketCompressionSupported(false);
       options.setTcpKeepAlive(true);
+      if (binding.tls() != null) {
+        binding.tls().applyTo(options);
+      }
       return ApiServer.this
           .vertx
           .createHttpServer(options)
           .requestHandler(router())
           .invalidRequestHandler(ApiServer::refuseMalformed)
-          .listen(port, host)
+          .listen(port, binding.host())
           .onSuccess(listeners::add);
     }
   }
