@@ -6,6 +6,7 @@ import dev.gannet.server.auth.ClaimMapping;
 import dev.gannet.server.auth.OpenIdProvider;
 import dev.gannet.server.auth.SignOn;
 import dev.gannet.server.http.Drain;
+import dev.gannet.server.http.RateLimits;
 import dev.gannet.server.tls.PemFile;
 import dev.gannet.server.tls.ServerTls;
 import io.vertx.core.Vertx;
@@ -31,6 +32,13 @@ final class ServerSettings {
             Setting.DRAIN_DELAY.key(),
             settings.given(Setting.DRAIN_DELAY).orElse(clustered ? "5s" : "0")),
         clustered ? Duration.ofMinutes(2) : Duration.ofSeconds(10));
+  }
+
+  RateLimits rates() {
+    return new RateLimits(
+        settings.number(Setting.REQUESTS_PER_SECOND).orElse(0),
+        settings.number(Setting.WRITES_PER_SECOND).orElse(0),
+        System::nanoTime);
   }
 
   boolean usesTls() {

@@ -9,6 +9,7 @@ import dev.gannet.server.auth.Revoker;
 import dev.gannet.server.auth.SignOn;
 import dev.gannet.server.http.ApiServer;
 import dev.gannet.server.http.Drain;
+import dev.gannet.server.http.RateLimits;
 import dev.gannet.storage.catalog.PgRevocationCatalog;
 import io.vertx.core.Vertx;
 import java.time.InstantSource;
@@ -35,6 +36,7 @@ final class Serving implements AutoCloseable {
     ServerSettings given = new ServerSettings(settings);
     ApiServer.Binding binding = new ApiServer.Binding(host, port, given.tls(vertx).orElse(null));
     Drain drain = given.drain();
+    RateLimits rates = given.rates();
     LocalTokens tokens = new LocalTokens(Tokens.key(settings, storage.database()), clock);
 
     signOn = given.signOn(vertx, clock).orElse(null);
@@ -53,6 +55,7 @@ final class Serving implements AutoCloseable {
               binding,
               drain,
               new Authenticator(tokens, revocations, signOn, clock),
+              rates,
               api.endpoints(),
               api.openPages());
     } catch (RuntimeException e) {

@@ -8,6 +8,7 @@ import dev.gannet.core.json.JsonInput;
 import dev.gannet.core.search.DocumentReader;
 import dev.gannet.server.http.Call;
 import dev.gannet.server.http.Endpoint;
+import dev.gannet.server.http.RateLimits;
 import dev.gannet.server.http.Reply;
 import java.util.Set;
 import java.util.concurrent.Executor;
@@ -23,6 +24,7 @@ final class AccessEndpoint {
         Role.ADMIN,
         Limits.SEARCH_BODY_BYTES,
         Set.of(),
+        RateLimits.Rate.READS,
         Endpoint.blocking(threads, call -> explain(documents, call)));
   }
 

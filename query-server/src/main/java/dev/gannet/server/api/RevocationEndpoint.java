@@ -8,6 +8,7 @@ import dev.gannet.core.json.JsonInput;
 import dev.gannet.server.auth.Revoker;
 import dev.gannet.server.http.Call;
 import dev.gannet.server.http.Endpoint;
+import dev.gannet.server.http.RateLimits;
 import dev.gannet.server.http.Reply;
 import java.util.List;
 import java.util.Set;
@@ -39,6 +40,8 @@ final class RevocationEndpoint {
         Role.ADMIN,
         Limits.SEARCH_BODY_BYTES,
         Set.of(),
+        // The token to revoke may be the one that uses up the tenant's rate.
+        RateLimits.Rate.NONE,
         Endpoint.blocking(
             threads,
             call ->

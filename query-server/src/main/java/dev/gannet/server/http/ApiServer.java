@@ -58,11 +58,12 @@ public final class ApiServer implements AutoCloseable {
       Binding binding,
       Drain drain,
       Authenticator authenticator,
+      RateLimits rates,
       List<Endpoint> endpoints,
       Map<String, Supplier<CompletableFuture<Reply>>> openPages) {
     this.vertx = vertx;
     this.drain = drain;
-    this.dispatcher = new Dispatcher(vertx, drain, authenticator);
+    this.dispatcher = new Dispatcher(vertx, drain, authenticator, rates);
     this.endpoints = endpoints;
     this.openPages = openPages;
     int port = binding.port();

@@ -7,22 +7,30 @@ import dev.gannet.core.error.GannetException;
 import io.vertx.core.MultiMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** An authenticated request whose body has arrived. It may be read on any thread. */
-public record Call(Caller caller, Map<String, String> path, MultiMap query, Body body) {
+/**
+ * An authenticated request whose body has arrived. It may be read on any thread.
+ *
+ * @param meter counts the call against a tenant's rate
+ */
+public record Call(
+    Caller caller, Map<String, String> path, MultiMap query, Body body, Consumer<String> meter) {
 
   public String tenant() {
     return tenant(null);
   }
 
-  /** The tenant, which the body or the query may name. */
+  /** The tenant, which the body or the query may name. Throws if it is over its rate. */
   public String tenant(@Nullable String inBody) {
     String inQuery = parameter("tenant");
     if (inBody != null && inQuery != null && !inBody.equals(inQuery)) {
       throw GannetException.invalid("tenant", "differs between the body and the query.");
     }
-    return caller.tenant(inBody != null ? inBody : inQuery);
+    String tenant = caller.tenant(inBody != null ? inBody : inQuery);
+    meter.accept(tenant);
+    return tenant;
   }
 
   public String pathPart(String name) {

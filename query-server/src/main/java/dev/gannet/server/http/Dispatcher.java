@@ -18,11 +18,12 @@ import java.util.Locale;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * Takes a request through authentication, its role check and its body to an endpoint. Runs on event
- * loops.
+ * Takes a request through authentication, its role check, its tenant's rate and its body to an
+ * endpoint. Runs on event loops.
  */
 final class Dispatcher {
   /** A body is copied, parsed and indexed, which takes several times its size in heap. */
@@ -33,11 +34,13 @@ final class Dispatcher {
   private final Vertx vertx;
   private final Drain drain;
   private final Authenticator authenticator;
+  private final RateLimits rates;
 
-  Dispatcher(Vertx vertx, Drain drain, Authenticator authenticator) {
+  Dispatcher(Vertx vertx, Drain drain, Authenticator authenticator, RateLimits rates) {
     this.vertx = vertx;
     this.drain = drain;
     this.authenticator = authenticator;
+    this.rates = rates;
   }
 
   void dispatch(Endpoint endpoint, RoutingContext context) {
@@ -48,12 +51,18 @@ final class Dispatcher {
             caller -> {
               requireRole(caller, endpoint.role());
               MultiMap query = query(request, endpoint);
+              Consumer<String> meter = rates.meter(endpoint.rate());
+              // Before the body if possible. Otherwise the body may name the tenant, and the call
+              // counts itself.
+              if (caller.tenants().size() == 1 || query.contains("tenant")) {
+                meter.accept(caller.tenant(query.get("tenant")));
+              }
               return body.read()
                   .compose(
                       bytes ->
                           handle(
                               endpoint,
-                              new Call(caller, context.pathParams(), query, bytes),
+                              new Call(caller, context.pathParams(), query, bytes, meter),
                               request));
             })
         .onComplete(

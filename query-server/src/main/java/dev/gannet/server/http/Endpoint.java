@@ -21,6 +21,7 @@ public record Endpoint(
     Role role,
     int maxBodyBytes,
     Set<String> parameters,
+    RateLimits.Rate rate,
     Handler handler) {
 
   /** A longer body would hold up the event loop while it is parsed. */
@@ -30,6 +31,26 @@ public record Endpoint(
   @FunctionalInterface
   public interface Handler {
     CompletableFuture<Reply> handle(Call call);
+  }
+
+  /** A GET, or a call that a reader may make, counts as a read; any other as a write. */
+  public Endpoint(
+      String method,
+      String path,
+      Role role,
+      int maxBodyBytes,
+      Set<String> parameters,
+      Handler handler) {
+    this(
+        method,
+        path,
+        role,
+        maxBodyBytes,
+        parameters,
+        role == Role.READER || method.equals("GET")
+            ? RateLimits.Rate.READS
+            : RateLimits.Rate.WRITES,
+        handler);
   }
 
   /** A handler that runs blocking code on {@code threads}. */

@@ -54,7 +54,8 @@ public record Reply(int status, byte[] json) {
 
   void send(HttpServerResponse response) {
 
-    if (status == 503) {
+    // A rate is at least one call a second, so that is never too soon.
+    if (status == 429 || status == 503) {
       response.putHeader(HttpHeaders.RETRY_AFTER, "1");
     } else if (status == 401) {
       response.putHeader("WWW-Authenticate", "Bearer");
