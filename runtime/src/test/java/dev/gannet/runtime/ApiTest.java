@@ -7,16 +7,13 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.gannet.core.Limits;
 import dev.gannet.core.access.Role;
-import dev.gannet.server.api.Api;
 import dev.gannet.server.auth.LocalTokens;
-import dev.gannet.server.http.Endpoint;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,54 +25,6 @@ class ApiTest {
   private final Node node = TestCluster.shared().node();
   private final Client admin = node.vectorTenant(2);
 
-  private List<Endpoint> endpoints() {
-    return new Api(node.gannet.engine(), null, CompletableFuture::new).endpoints();
-  }
-
-  @Test
-  void everyCallChecksItsTokenRoleAndTenant() {
-    Client expired =
-        node.client(
-            new LocalTokens.Grant(List.of(admin.tenant()), Role.ADMIN, null, List.of(), false),
-            Duration.ofSeconds(-5));
-    String[] parts = admin.reader("eve").token().split("\\.", -1);
-    Client forged =
-        new Client(
-            node,
-            admin.tenant(),
-            parts[0] + "." + admin.token().split("\\.", -1)[1] + "." + parts[2]);
-    Client stranger = node.textTenant();
-    for (Endpoint endpoint : endpoints()) {
-      String path =
-          endpoint.path().replace(":tenant", admin.tenant()).replaceAll(":\\w+$|:id", "x")
-              + "?tenant="
-              + admin.tenant();
-      for (Client refused : List.of(new Client(node, admin.tenant(), null), expired, forged)) {
-        refused.call(endpoint.method(), path, null).error(401, "UNAUTHENTICATED");
-      }
-      for (Role role : Role.values()) {
-        if (!role.includes(endpoint.role())) {
-          node.client(admin.tenant(), role, "eve")
-              .call(endpoint.method(), path, null)
-              .error(403, "FORBIDDEN");
-        }
-      }
-      String body =
-          switch (endpoint.method() + " " + endpoint.path()) {
-            case "POST /v1/search" -> "{'query':'x'}";
-            case "POST /v1/embeddings" -> "{'input':'x'}";
-            case "POST /v1/rerank", "POST /v2/rerank" -> "{'query':'x','documents':['x']}";
-            case "POST /v1/revocations", "POST /v1/documents/:id/access" -> "{'subject':'x'}";
-            case "POST /v1/documents" -> "{'documents':[]}";
-            case "PATCH /v1/documents/:id" -> "{'acl':[]}";
-            case "PUT /v1/groups/:group" -> "{'members':[]}";
-            default -> null;
-          };
-      assertThat(stranger.call(endpoint.method(), path, body).error(404, "NOT_FOUND"))
-          .contains("no tenant");
-    }
-  }
-
   @Test
   void theContractListsExactlyTheCallsThatAreServed() {
     List<String> documented = new ArrayList<>();
@@ -86,18 +35,14 @@ class ApiTest {
         .forEachEntry(
             (path, item) ->
                 item.propertyNames().stream()
-                    .filter(name -> !name.equals("parameters") && path.startsWith("/v"))
+                    .filter(name -> !name.equals("parameters"))
                     .forEach(
                         method ->
                             documented.add(
                                 method.toUpperCase(Locale.ROOT)
                                     + " "
                                     + path.replaceAll("\\{(\\w+)}", ":$1"))));
-    assertThat(documented)
-        .containsExactlyInAnyOrderElementsOf(
-            endpoints().stream()
-                .map(endpoint -> endpoint.method() + " " + endpoint.path())
-                .toList());
+    assertThat(documented).containsExactlyInAnyOrderElementsOf(node.routes());
   }
 
   @ParameterizedTest

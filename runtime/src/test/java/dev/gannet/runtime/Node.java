@@ -2,11 +2,14 @@ package dev.gannet.runtime;
 
 import dev.gannet.core.Progress;
 import dev.gannet.core.access.Role;
+import dev.gannet.server.api.Api;
 import dev.gannet.server.auth.LocalTokens;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** An engine that serves HTTP on a free port. */
 final class Node implements AutoCloseable {
@@ -23,6 +26,15 @@ final class Node implements AutoCloseable {
       throw e;
     }
     tokens = new LocalTokens(Tokens.key(settings), InstantSource.system());
+  }
+
+  /** Everything that it answers, each as a method and a path. */
+  List<String> routes() {
+    Api api = new Api(gannet.engine(), null, CompletableFuture::new);
+    return Stream.concat(
+            api.endpoints().stream().map(endpoint -> endpoint.method() + " " + endpoint.path()),
+            api.openPages().keySet().stream().map(path -> "GET " + path))
+        .toList();
   }
 
   /** An admin of a new tenant that embeds its text. */

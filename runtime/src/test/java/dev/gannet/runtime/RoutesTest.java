@@ -1,0 +1,158 @@
+package dev.gannet.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.gannet.core.access.Role;
+import dev.gannet.server.auth.LocalTokens;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Tries every route with no token, bad ones, each role and another tenant's admin. */
+class RoutesTest {
+  private static final String SECRET = "puffins";
+
+  /**
+   * The route, the least role that may call it ({@code -} if it needs no token), and a body with
+   * which it succeeds. Each variable of the path is {@code x}, which {@link #tenant} creates.
+   */
+  private static final String TABLE =
+      """
+      GET /healthz                   | -      |
+      GET /readyz                    | -      |
+      GET /openapi.json              | -      |
+      POST /v1/search                | READER | {'query':'puffins'}
+      POST /v1/embeddings            | READER | {'input':'x'}
+      POST /v1/rerank                | READER | {'query':'x','documents':['x']}
+      POST /v2/rerank                | READER | {'query':'x','documents':['x']}
+      GET /v1/documents              | READER |
+      POST /v1/documents             | EDITOR | {'documents':[{'id':'x','text':'new'}]}
+      GET /v1/documents/:id          | READER |
+      PATCH /v1/documents/:id        | EDITOR | {'acl':[]}
+      DELETE /v1/documents/:id       | EDITOR |
+      PUT /v1/documents/:id/content  | EDITOR | new
+      POST /v1/documents/:id/access  | ADMIN  | {'subject':'x'}
+      GET /v1/tenants/:tenant        | READER |
+      PUT /v1/tenants/:tenant        | ADMIN  | {}
+      DELETE /v1/tenants/:tenant     | ADMIN  |
+      PUT /v1/groups/:group          | ADMIN  | {'members':['user:x']}
+      POST /v1/revocations           | ADMIN  | {'subject':'x'}
+      """;
+
+  private static final Node NODE = TestCluster.shared().node();
+
+  record Route(String name, Role least, String body) {
+    Client.Answer call(Client client, String tenant, String query) {
+      String[] words = name.split(" ", 2);
+      return client.call(
+          words[0], words[1].replace(":tenant", tenant).replaceAll("/:\\w+", "/x") + query, body);
+    }
+
+    Client.Answer call(Client client) {
+      return call(client, client.tenant(), "");
+    }
+
+    @Override
+    public String toString() {
+      return name;
+    }
+  }
+
+  static Stream<Route> routes() {
+    return TABLE
+        .lines()
+        .map(line -> line.split(" *\\| *", 3))
+        .map(
+            cells ->
+                new Route(
+                    cells[0], cells[1].equals("-") ? null : Role.valueOf(cells[1]), cells[2]));
+  }
+
+  static Stream<Route> open() {
+    return routes().filter(route -> route.least() == null);
+  }
+
+  static Stream<Route> guarded() {
+    return routes().filter(route -> route.least() != null);
+  }
+
+  @BeforeAll
+  static void warmUp() {
+    NODE.gannet.warmUp("none");
+  }
+
+  /** An admin of a new tenant that has one of each resource. */
+  private static Client tenant() {
+    Client admin = NODE.textTenant();
+    admin.put(Client.record("x", SECRET).put("title", SECRET));
+    return admin;
+  }
+
+  @Test
+  void everyRouteOfTheServerHasARow() {
+    assertThat(routes().map(Route::name)).containsExactlyInAnyOrderElementsOf(NODE.routes());
+  }
+
+  @ParameterizedTest
+  @MethodSource("open")
+  void anOpenRouteNeedsNoToken(Route route) {
+    assertThat(route.name()).doesNotContain(" /v");
+    route.call(new Client(NODE, "none", null)).ok();
+  }
+
+  @ParameterizedTest
+  @MethodSource("guarded")
+  void aMissingExpiredForgedOrRevokedTokenIsRefused(Route route) {
+    Client admin = NODE.textTenant();
+    String expired =
+        NODE.client(
+                new LocalTokens.Grant(List.of(admin.tenant()), Role.ADMIN, null, List.of(), false),
+                Duration.ofSeconds(-5))
+            .token();
+    String[] forged = admin.reader("eve").token().split("\\.", -1);
+    forged[1] = NODE.client(admin.tenant(), Role.ADMIN, "eve").token().split("\\.", -1)[1];
+    admin.call("POST", "/v1/revocations", Map.of("token", admin.token())).ok();
+
+    for (String token : Arrays.asList(null, expired, String.join(".", forged), admin.token())) {
+      route.call(new Client(NODE, admin.tenant(), token)).error(401, "UNAUTHENTICATED");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("guarded")
+  void eachRoleMayCallItOrNot(Route route) {
+    for (Role role : Role.values()) {
+      Client.Answer answer = route.call(NODE.client(tenant().tenant(), role, "eve"));
+      if (role.includes(route.least())) {
+        assertThat(answer.status()).as("%s: %s", role, answer.json()).isBetween(200, 299);
+      } else {
+        answer.error(403, "FORBIDDEN");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("guarded")
+  void anotherTenantsAdminSeesAndChangesNothing(Route route) {
+    Client owner = tenant();
+    Client user = owner.reader("x");
+    long version = owner.version();
+    Client stranger = NODE.textTenant();
+
+    assertThat(
+            route
+                .call(stranger, owner.tenant(), "?tenant=" + owner.tenant())
+                .error(404, "NOT_FOUND"))
+        .contains("no tenant");
+    assertThat(route.call(stranger, owner.tenant(), "").json().toString()).doesNotContain(SECRET);
+
+    assertThat(owner.version()).isEqualTo(version);
+    assertThat(user.find(SECRET)).containsExactly("x");
+  }
+}
