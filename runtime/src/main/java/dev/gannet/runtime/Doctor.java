@@ -10,6 +10,8 @@ import dev.gannet.index.NativeIndex;
 import dev.gannet.inference.device.Placement;
 import dev.gannet.storage.catalog.Database;
 import dev.gannet.storage.catalog.Diagnosis;
+import dev.gannet.storage.objects.S3ObjectStore;
+import dev.gannet.storage.objects.TidyStore;
 import io.vertx.core.Vertx;
 import io.vertx.pgclient.PgConnectOptions;
 import java.nio.file.Files;
@@ -148,19 +150,27 @@ public final class Doctor {
 
   private Verdict database(Supplier<PgConnectOptions> address, String where) {
     Vertx vertx = EventLoops.create();
-    try (Database database = new Database(vertx, address)) {
-      return ok(Diagnosis.of(database, settings.objectFolder()) + ", " + where);
+    try (Database database = new Database(vertx, address);
+        TidyStore objects = Storage.objects(settings)) {
+      return ok(Diagnosis.of(database, objects) + ", " + where);
     } finally {
       vertx.close().await();
     }
   }
 
   private Verdict objectStore() {
-    long free =
-        requireWritable(settings.objectFolder(), Setting.OBJECT_STORE.variable())
-            .toFile()
-            .getUsableSpace();
-    String detail = "the folder %s, %,d MiB free".formatted(settings.objectFolder(), free >> 20);
+    String kind = "the folder";
+    String setting = Setting.OBJECT_STORE.variable();
+    Path folder = settings.objectFolder();
+    if (settings.s3().isPresent()) {
+      try (S3ObjectStore bucket = new S3ObjectStore(settings.s3().get(), folder, 0)) {
+        bucket.check();
+        kind = bucket + ", cached in";
+        setting = "--data";
+      }
+    }
+    long free = requireWritable(folder, setting).toFile().getUsableSpace();
+    String detail = "%s %s, %,d MiB free".formatted(kind, folder, free >> 20);
     return free >= LOW_DISK_BYTES
         ? ok(detail)
         : new Verdict(

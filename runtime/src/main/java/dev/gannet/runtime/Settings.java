@@ -5,10 +5,14 @@ import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.error.Spelling;
 import dev.gannet.inference.hub.HubSettings;
+import dev.gannet.storage.objects.S3Settings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.management.ManagementFactory;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -16,7 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.Load;
@@ -28,11 +32,23 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 public final class Settings {
   public static final String DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2";
 
+  /** After a key, it makes the value the path of a file that holds the setting. */
+  private static final String FROM_FILE = "_file";
+
+  private static final int SEGMENT_CACHE_MB = 10_240;
+
+  private enum Flag {
+    TRUE,
+    FALSE
+  }
+
   private final Path dataFolder;
   private final Map<String, String> environment;
   private final Map<Setting, String> values = new EnumMap<>(Setting.class);
   private final Duration maxStaleness;
   private final Optional<Integer> edgeMegabytes;
+  private final long segmentCacheBytes;
+  private final Optional<S3Settings> s3;
   private final ModelSettings models;
 
   public Settings(Path dataFolder, @Nullable Path configFile, Map<String, String> environment) {
@@ -41,15 +57,15 @@ public final class Settings {
     if (configFile != null) {
       readFile(configFile);
     }
-    for (Setting setting : Setting.values()) {
-      variable(setting.variable()).ifPresent(value -> values.put(setting, value));
-    }
+    take(Setting::variable, FROM_FILE.toUpperCase(Locale.ROOT), this::variable);
     maxStaleness =
         Durations.parse(
             Setting.MAX_STALENESS.key(), values.getOrDefault(Setting.MAX_STALENESS, "0"));
     edgeMegabytes = number(Setting.EDGE_MEMORY_MB);
-    if (values.getOrDefault(Setting.OBJECT_STORE, "").contains("://")) {
-      throw invalid("`object_store` must be a folder; this release has no other kind.");
+    segmentCacheBytes = (long) number(Setting.SEGMENT_CACHE_MB).orElse(SEGMENT_CACHE_MB) << 20;
+    s3 = given(Setting.OBJECT_STORE).filter(store -> store.contains("://")).map(this::parseS3);
+    if (s3.isEmpty() && given(Setting.S3_KMS_KEY).isPresent()) {
+      throw invalid("`s3_kms_key` encrypts nothing unless `object_store` is an s3:// URL.");
     }
     models = ModelSettings.from(this);
   }
@@ -73,31 +89,77 @@ public final class Settings {
       throw invalid(file + " is not YAML in UTF-8 or UTF-16.");
     }
     if (yaml instanceof Map<?, ?> entries) {
-      entries.forEach((key, value) -> put(file, String.valueOf(key), value));
+      entries.forEach((key, value) -> check(file, String.valueOf(key), value));
+      take(
+          Setting::key,
+          FROM_FILE,
+          key -> Optional.ofNullable(entries.get(key)).map(Object::toString));
     } else if (yaml != null) {
       throw invalid(file + " must hold `key: value` lines.");
     }
   }
 
-  private void put(Path file, String key, @Nullable Object value) {
-    Map<String, Setting> byKey =
-        Stream.of(Setting.values()).collect(Collectors.toMap(Setting::key, setting -> setting));
-    Setting setting = byKey.get(key);
-    if (setting == null) {
+  private static void check(Path file, String key, @Nullable Object value) {
+    List<String> keys =
+        Stream.of(Setting.values())
+            .flatMap(setting -> Stream.of(setting.key(), setting.key() + FROM_FILE))
+            .toList();
+    if (!keys.contains(key)) {
       throw invalid(
-          "Unknown setting `"
-              + key
-              + "` in "
-              + file
-              + "."
-              + Spelling.suggestion(key, byKey.keySet()));
+          "Unknown setting `" + key + "` in " + file + "." + Spelling.suggestion(key, keys));
     }
     if (value instanceof Map<?, ?> || value instanceof List<?>) {
       throw invalid("`" + key + "` in " + file + " must be a single value.");
     }
-    if (value != null) {
-      values.put(setting, value.toString());
+  }
+
+  /** Takes the settings that one source gives, over those taken before. */
+  private void take(
+      Function<Setting, String> naming,
+      String fromFile,
+      Function<String, Optional<String>> source) {
+    for (Setting setting : Setting.values()) {
+      String name = naming.apply(setting);
+      Optional<String> value = source.apply(name);
+      Optional<String> file = source.apply(name + fromFile);
+      if (value.isPresent() && file.isPresent()) {
+        throw invalid("Give `" + name + "` or `" + name + fromFile + "`, not both.");
+      }
+      value
+          .or(() -> file.map(path -> readValue(name + fromFile, path)))
+          .ifPresent(given -> values.put(setting, given));
     }
+  }
+
+  /** No message quotes the path, which by mistake may be the secret itself. */
+  private static String readValue(String name, String path) {
+    String problem;
+    try {
+      String value = Files.readString(Path.of(path)).replaceFirst("[\\r\\n]+\\z", "");
+      if (!value.isBlank()) {
+        return value;
+      }
+      // Taken as unset, a secret that failed to arrive would silently bring the default.
+      problem = "is empty";
+    } catch (NoSuchFileException | InvalidPathException _) {
+      problem = "does not exist";
+    } catch (AccessDeniedException _) {
+      problem = "may not be read by this user";
+    } catch (IOException _) {
+      problem = "is not a file of UTF-8 text";
+    }
+    throw invalid(
+        "`" + name + "` must name a file that holds the value, and what it names " + problem + ".");
+  }
+
+  private S3Settings parseS3(String url) {
+    return S3Settings.parse(
+        url,
+        this::variable,
+        given(Setting.S3_PATH_STYLE)
+            .map(_ -> choice(Setting.S3_PATH_STYLE, Flag.TRUE) == Flag.TRUE)
+            .orElse(null),
+        given(Setting.S3_KMS_KEY).map(String::strip).orElse(null));
   }
 
   static GannetException invalid(String message) {
@@ -137,7 +199,20 @@ public final class Settings {
     return models;
   }
 
+  /** Empty if the object store is a folder. */
+  Optional<S3Settings> s3() {
+    return s3;
+  }
+
+  long segmentCacheBytes() {
+    return segmentCacheBytes;
+  }
+
+  /** Where segments lie on this node: the object store itself, or the cache of a bucket. */
   Path objectFolder() {
+    if (s3.isPresent()) {
+      return dataFolder.resolve("cache");
+    }
     return given(Setting.OBJECT_STORE).map(Path::of).orElseGet(new DataFolder(dataFolder)::objects);
   }
 

@@ -46,7 +46,7 @@ class DoctorTest {
   }
 
   @Test
-  void eachFaultIsReportedWithItsFix() throws IOException {
+  void eachFaultIsReportedWithItsFix() {
     TestCluster.shared().node();
     PgConnectOptions to = TestCluster.shared().address();
     Map<String, String> findings =
@@ -62,7 +62,7 @@ class DoctorTest {
                             to.getHost(),
                             to.getPort(),
                             to.getDatabase()),
-                "GANNET_OBJECT_STORE", Files.createFile(folder.resolve("file")).toString()));
+                "GANNET_OBJECT_STORE", folder.resolve("objects").toString()));
     assertThat(findings.get("embedder"))
         .startsWith("FAIL")
         .contains("no config.json", "GANNET_EMBEDDING_MODEL");
@@ -71,6 +71,19 @@ class DoctorTest {
         .startsWith("FAIL")
         .contains("does not belong to this catalog")
         .doesNotContain(to.getPassword());
+  }
+
+  @Test
+  void aFileIsNoObjectStore() throws IOException {
+    Map<String, String> findings =
+        examine(
+            Map.of(
+                "GANNET_EMBEDDING_MODEL",
+                "none",
+                "GANNET_RERANK_MODEL",
+                "none",
+                "GANNET_OBJECT_STORE",
+                Files.createFile(folder.resolve("file")).toString()));
     assertThat(findings.get("object store")).startsWith("FAIL").contains("GANNET_OBJECT_STORE");
   }
 }

@@ -21,7 +21,9 @@ import dev.gannet.index.text.PassageTerms;
 import dev.gannet.index.vector.Ancestor;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -103,6 +105,7 @@ public final class SegmentStore implements AutoCloseable {
       throw GannetException.storage("write a segment", e);
     } finally {
       if (!built) {
+        evictQuietly(name);
         discard(name);
       }
     }
@@ -116,7 +119,15 @@ public final class SegmentStore implements AutoCloseable {
     }
     requireAnalyzer(generation);
     try {
-      return Segment.open(objects.fetch(name), name, generation, closer);
+      Path file = objects.fetch(name);
+      try {
+        return Segment.open(file, name, generation, closer);
+      } catch (IOException | GannetException e) {
+        // The file may be only this node's copy, damaged or trimmed away since it was fetched.
+        LOG.debug("Fetching segment {} again", name, e);
+        objects.evict(name);
+        return Segment.open(objects.fetch(name), name, generation, closer);
+      }
     } catch (NoSuchFileException _) {
       throw SegmentFile.damaged(name, "its file is missing");
     } catch (IOException e) {
@@ -166,13 +177,36 @@ public final class SegmentStore implements AutoCloseable {
   /** Deletes the files that no manifest names. Searches that still hold one keep their mapping. */
   public void collectGarbage() {
     try {
-      List<String> deleted =
-          catalog.retired(LONGEST_BUILD).stream().filter(this::deleteQuietly).toList();
+      List<String> deleted = deleteAll(catalog.retired(LONGEST_BUILD));
       if (!deleted.isEmpty()) {
         catalog.forget(deleted);
       }
     } catch (GannetException e) {
       LOG.debug("Clean-up will be tried again", e);
+    }
+  }
+
+  /** Returns those that are gone. It stops if the store is out, rather than wait for each. */
+  private List<String> deleteAll(List<String> names) {
+    List<String> deleted = new ArrayList<>();
+    try {
+      for (String name : names) {
+        if (deleteQuietly(name)) {
+          deleted.add(name);
+        }
+      }
+    } catch (GannetException e) {
+      LOG.warn("Could not remove old segments, and will try again: {}", e.getMessage());
+    }
+    return deleted;
+  }
+
+  private void evictQuietly(String name) {
+    try {
+      objects.evict(scratch(name));
+      objects.evict(name);
+    } catch (IOException e) {
+      LOG.debug("The copy of segment {} stays until the store is tidied", name, e);
     }
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.gannet.core.concurrent.Futures;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
+import dev.gannet.storage.postgres.PostgresUrl;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.pgclient.PgBuilder;
@@ -24,6 +25,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,14 +76,7 @@ public final class Database implements AutoCloseable {
 
   /** Reads a {@code postgresql://user:password@host:port/database} URL. */
   public static PgConnectOptions parseUrl(String url) {
-    try {
-      return PgConnectOptions.fromUri(url);
-    } catch (IllegalArgumentException _) {
-      // The cause would quote the password.
-      throw new GannetException(
-          ErrorCode.INVALID_SETTING,
-          "GANNET_DATABASE_URL must look like postgresql://user:password@host:5432/database.");
-    }
+    return PostgresUrl.parse(url);
   }
 
   CompletableFuture<RowSet<Row>> queryAtOnce(String sql, Tuple arguments) {
@@ -134,7 +129,7 @@ public final class Database implements AutoCloseable {
       try {
         return new Session(await(pool::getConnection));
       } catch (GannetException e) {
-        if (closed || System.nanoTime() > deadline) {
+        if (closed || isRefusedHandshake(e.getCause()) || System.nanoTime() > deadline) {
           throw e;
         }
         Futures.pause(Duration.ofMillis(100));
@@ -163,6 +158,14 @@ public final class Database implements AutoCloseable {
     if (failure instanceof GannetException known) {
       return known;
     }
+    if (isRefusedHandshake(failure)) {
+      return new GannetException(
+          ErrorCode.CATALOG_UNAVAILABLE,
+          "The TLS handshake with the catalog failed. In GANNET_DATABASE_URL, the host must be a"
+              + " name in the server's certificate, sslrootcert must hold its authority, and the"
+              + " server must trust sslcert.",
+          failure);
+    }
     String reason = GannetException.reason(failure);
     if (failure instanceof PgException refusal) {
       String state = refusal.getSqlState();
@@ -179,6 +182,12 @@ public final class Database implements AutoCloseable {
         ErrorCode.CATALOG_UNAVAILABLE,
         "The catalog is unreachable (" + reason + "). Check PostgreSQL, and retry.",
         failure);
+  }
+
+  /** Vert.x mostly keeps the reason to itself, and says only this. */
+  private static boolean isRefusedHandshake(@Nullable Throwable failure) {
+    return failure instanceof SSLException
+        || (failure != null && "SSL handshake failed".equals(failure.getMessage()));
   }
 
   @Override

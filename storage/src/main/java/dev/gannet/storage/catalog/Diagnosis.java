@@ -1,10 +1,9 @@
 package dev.gannet.storage.catalog;
 
+import dev.gannet.core.catalog.ObjectStore;
 import dev.gannet.core.error.GannetException;
 import io.vertx.sqlclient.Row;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Optional;
 
 /** Checks a catalog without changing it. */
@@ -12,7 +11,7 @@ public final class Diagnosis {
   private Diagnosis() {}
 
   /** Its server and schema in words. Throws what would stop a node from starting on it. */
-  public static String of(Database database, Path objectFolder) {
+  public static String of(Database database, ObjectStore objects) {
     String server =
         "PostgreSQL "
             + database
@@ -26,15 +25,14 @@ public final class Diagnosis {
     }
     Row installation =
         database.query("select id::text, marked from installation").iterator().next();
+    Optional<String> marker;
     try {
-      Path marker = objectFolder.resolve(Schema.MARKER);
-      Schema.requireOwnStore(
-          installation,
-          Files.exists(marker) ? Optional.of(Files.readString(marker)) : Optional.empty(),
-          objectFolder);
-    } catch (IOException e) {
-      throw GannetException.storage("use the object store " + objectFolder, e);
+      marker = Schema.readMarker(objects);
+    } catch (IOException | GannetException _) {
+      // That is the store's fault, which its own check reports.
+      return server + ", schema " + schema + ", not compared with the object store";
     }
+    Schema.requireOwnStore(installation, marker, objects);
     return server + ", schema " + schema;
   }
 }

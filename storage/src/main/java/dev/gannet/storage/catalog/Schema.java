@@ -5,12 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.gannet.core.catalog.ObjectStore;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
+import dev.gannet.storage.postgres.JdbcTls;
 import io.vertx.pgclient.PgConnectOptions;
 import io.vertx.sqlclient.Row;
 import java.io.IOException;
 import java.net.URLEncoder;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.flywaydb.core.Flyway;
@@ -21,7 +20,7 @@ public final class Schema {
   /** The last migration. */
   static final int VERSION = 5;
 
-  static final String MARKER = "installation";
+  private static final String MARKER = "installation";
 
   private Schema() {}
 
@@ -33,16 +32,15 @@ public final class Schema {
     }
     PgConnectOptions to = address.get();
     String url =
-        "jdbc:postgresql://%s:%d/%s?sslmode=%s"
-            .formatted(
-                to.getHost(),
-                to.getPort(),
-                URLEncoder.encode(to.getDatabase(), UTF_8),
-                to.getSslMode().value);
+        "jdbc:postgresql://%s:%d/%s"
+            .formatted(to.getHost(), to.getPort(), URLEncoder.encode(to.getDatabase(), UTF_8));
     try {
       Flyway.configure()
+          .jdbcProperties(JdbcTls.properties(to))
           .dataSource(url, to.getUser(), to.getPassword())
           .locations("classpath:dev/gannet/storage/migrations")
+          // About a second each, while another node migrates.
+          .lockRetryCount(600)
           .load()
           .migrate();
     } catch (FlywayException e) {
@@ -91,8 +89,7 @@ public final class Schema {
             Optional<String> marker = readMarker(objects);
             requireOwnStore(installation, marker, objects);
             if (marker.isEmpty()) {
-              Files.writeString(objects.draft(MARKER), id);
-              objects.put(MARKER);
+              objects.write(MARKER, id.getBytes(UTF_8));
             }
           } catch (IOException e) {
             throw GannetException.storage("use the object store " + objects, e);
@@ -102,7 +99,7 @@ public final class Schema {
   }
 
   /** A store may lack the marker only until the catalog has marked one. */
-  static void requireOwnStore(Row installation, Optional<String> marker, Object store) {
+  static void requireOwnStore(Row installation, Optional<String> marker, ObjectStore store) {
     if (marker.map(installation.getString(0)::equals).orElse(!installation.getBoolean(1))) {
       return;
     }
@@ -114,11 +111,7 @@ public final class Schema {
             + " a pair that were used together.");
   }
 
-  private static Optional<String> readMarker(ObjectStore objects) throws IOException {
-    try {
-      return Optional.of(Files.readString(objects.fetch(MARKER)));
-    } catch (NoSuchFileException _) {
-      return Optional.empty();
-    }
+  static Optional<String> readMarker(ObjectStore objects) throws IOException {
+    return objects.read(MARKER).map(bytes -> new String(bytes, UTF_8));
   }
 }

@@ -1,8 +1,5 @@
 package dev.gannet.storage.objects;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.gannet.core.catalog.ObjectStore;
 import dev.gannet.core.io.Disk;
 import java.io.File;
 import java.io.IOException;
@@ -10,53 +7,36 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Consumer;
 
 /**
  * Objects as files in a private folder. One is written under {@code drafts}, synced, then renamed.
  */
-public final class FolderObjectStore implements ObjectStore {
-  /** Left for a catalog on the same disk, so that searches and deletions go on when it fills. */
-  private static final long RESERVE_BYTES = 64 << 20;
-
+public final class FolderObjectStore implements TidyStore {
   private final Path folder;
-  private final Path drafts;
+  private final Drafts drafts;
 
   /** The first write creates the folder. */
   public FolderObjectStore(Path folder) {
     this.folder = folder;
-    this.drafts = folder.resolve("drafts");
+    this.drafts = new Drafts(folder);
   }
 
   @Override
   public Path draft(String name) throws IOException {
-    if (!Files.isDirectory(drafts)) {
-      if (Files.notExists(folder)) {
-        Disk.privateFolder(folder);
-      }
-      Disk.privateFolder(drafts);
-      Disk.sync(requireNonNull(folder.toAbsolutePath().getParent()));
-    }
-    if (drafts.toFile().getUsableSpace() < RESERVE_BYTES) {
-      throw new IOException("No space left on device");
-    }
-    return drafts.resolve(name);
+    return drafts.start(name);
   }
 
   @Override
   public void put(String name) throws IOException {
-    publish(drafts.resolve(name), name);
+    publish(drafts.path(name), name);
   }
 
   private void publish(Path draft, String name) throws IOException {
-    Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rw-------"));
     Disk.sync(draft);
-    Files.move(draft, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+    drafts.finish(draft, name);
     Disk.sync(folder);
   }
 
@@ -67,8 +47,7 @@ public final class FolderObjectStore implements ObjectStore {
 
   @Override
   public void delete(String name) throws IOException {
-    Disk.deleteTree(drafts.resolve(name));
-    Files.deleteIfExists(folder.resolve(name));
+    drafts.deleteBoth(name);
   }
 
   @Override
@@ -76,7 +55,7 @@ public final class FolderObjectStore implements ObjectStore {
 
   @Override
   public void write(String name, byte[] bytes) throws IOException {
-    Path draft = draft(name + "." + UUID.randomUUID());
+    Path draft = drafts.startUnique(name);
     try {
       publish(Files.write(draft, bytes), name);
     } finally {
@@ -95,6 +74,9 @@ public final class FolderObjectStore implements ObjectStore {
 
   @Override
   public void list(String prefix, Consumer<Entry> visitor) throws IOException {
+    if (Files.notExists(folder)) {
+      return;
+    }
     try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
       for (Path path : files) {
         File file = path.toFile();
@@ -104,6 +86,14 @@ public final class FolderObjectStore implements ObjectStore {
       }
     }
   }
+
+  @Override
+  public void tidy() throws IOException {
+    drafts.removeAbandoned();
+  }
+
+  @Override
+  public void close() {}
 
   @Override
   public String toString() {
