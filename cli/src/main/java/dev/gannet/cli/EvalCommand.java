@@ -1,10 +1,10 @@
 package dev.gannet.cli;
 
 import dev.gannet.cli.eval.BeirFolder;
-import dev.gannet.cli.eval.Relevance;
 import dev.gannet.core.access.Principals;
 import dev.gannet.core.concurrent.Futures;
 import dev.gannet.core.error.GannetException;
+import dev.gannet.core.search.Relevance;
 import dev.gannet.core.search.SearchRequest;
 import dev.gannet.core.search.SearchService;
 import dev.gannet.runtime.Gannet;
@@ -65,7 +65,7 @@ final class EvalCommand extends EngineCommand {
   @Override
   int run(Gannet gannet) {
     BeirFolder beir = new BeirFolder(folder);
-    List<BeirFolder.Query> queries = beir.judgedQueries();
+    List<Relevance.Query> queries = beir.judgedQueries();
     return gannet.withScratchTenant(
         folder.normalize().toString(),
         terminal,
@@ -84,11 +84,11 @@ final class EvalCommand extends EngineCommand {
         });
   }
 
-  private void evaluate(SearchService service, String tenant, List<BeirFolder.Query> queries) {
+  private void evaluate(SearchService service, String tenant, List<Relevance.Query> queries) {
     Map<String, List<String>> rankings = new LinkedHashMap<>();
     double ndcg = 0;
     double recall = 0;
-    for (BeirFolder.Query query : queries) {
+    for (Relevance.Query query : queries) {
       SearchRequest request =
           SearchRequest.builder()
               .query(query.text())
@@ -98,9 +98,7 @@ final class EvalCommand extends EngineCommand {
               .rerank(rerank)
               .build();
       List<String> ranking =
-          Futures.await(service.search(tenant, Principals.ANYONE, request)).hits().stream()
-              .map(hit -> hit.passage().documentId())
-              .toList();
+          Futures.await(service.search(tenant, Principals.ANYONE, request)).documentIds();
       rankings.put(query.id(), ranking);
       ndcg += Relevance.ndcg(ranking, query.grades(), 10);
       recall += Relevance.recall(ranking, query.grades(), DEPTH);

@@ -25,21 +25,18 @@ import picocli.CommandLine.Command;
 public final class Main {
   private static final Map<String, Function<Invocation, Object>> COMMANDS =
       new TreeMap<>(
-          Map.of(
-              "serve",
-              ServeCommand::new,
-              "ingest",
-              IngestCommand::new,
-              "import",
-              ImportCommand::new,
-              "search",
-              SearchCommand::new,
-              "eval",
-              EvalCommand::new,
-              "doctor",
-              DoctorCommand::new,
-              "token",
-              TokenCommand::new));
+          Map.ofEntries(
+              Map.entry("serve", ServeCommand::new),
+              Map.entry("worker", WorkerCommand::new),
+              Map.entry("ingest", IngestCommand::new),
+              Map.entry("import", ImportCommand::new),
+              Map.entry("ingestions", IngestionsCommand::create),
+              Map.entry("reindex", ReindexCommand::new),
+              Map.entry("reconcile", ReconcileCommand::new),
+              Map.entry("search", SearchCommand::new),
+              Map.entry("eval", EvalCommand::new),
+              Map.entry("doctor", DoctorCommand::new),
+              Map.entry("token", TokenCommand::new)));
 
   private Main() {}
 

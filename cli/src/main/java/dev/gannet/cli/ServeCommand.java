@@ -63,7 +63,14 @@ final class ServeCommand implements Callable<Integer> {
       int listening = gannet.listen(host, port);
       EngineCommand.acceptCommands(gannet);
       gannet.warmUp(tenant);
-      String url = "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + listening;
+      gannet.workIfAlone();
+      gannet.keepUp();
+      String url =
+          gannet.scheme()
+              + "://"
+              + (host.contains(":") ? "[" + host + "]" : host)
+              + ":"
+              + listening;
       terminal.result("Gannet is serving " + url);
       terminal.note(
           "Try: curl "

@@ -50,7 +50,8 @@ class ArchitectureTest {
     "org.apache.lucene..,index",
     "ai.onnxruntime..,inference",
     "ai.djl..,inference",
-    "org.apache.tika..,ingest"
+    "org.apache.tika..,ingest",
+    "io.temporal..,ingest"
   })
   void eachLibraryStaysInItsModules(String library, String modules) {
     noClasses()

@@ -1,6 +1,8 @@
 package dev.gannet.core;
 
 import dev.gannet.core.document.DocumentParser;
+import dev.gannet.core.ingestion.Ingestions;
+import dev.gannet.core.ingestion.Reindexing;
 import dev.gannet.core.model.ModelService;
 import dev.gannet.core.search.DocumentReader;
 import dev.gannet.core.search.SearchService;
@@ -14,4 +16,6 @@ public record Engine(
     DocumentReader documents,
     DocumentWriter writer,
     Tenants tenants,
-    DocumentParser parser) {}
+    DocumentParser parser,
+    Ingestions ingestions,
+    Reindexing reindexing) {}

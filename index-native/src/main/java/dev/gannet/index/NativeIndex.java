@@ -8,22 +8,27 @@ import dev.gannet.core.concurrent.Futures;
 import dev.gannet.core.concurrent.Pools;
 import dev.gannet.core.index.IndexSnapshot;
 import dev.gannet.core.index.IndexedDocument;
+import dev.gannet.core.index.Inventory;
 import dev.gannet.core.index.SearchIndex;
 import dev.gannet.core.tenant.Generation;
+import dev.gannet.core.tenant.Side;
 import dev.gannet.core.tenant.TenantHead;
 import dev.gannet.index.compaction.Compactor;
 import dev.gannet.index.format.BuildControl;
 import dev.gannet.index.segment.EdgeBudget;
+import dev.gannet.index.segment.SegmentFiles;
 import dev.gannet.index.segment.SegmentStore;
 import dev.gannet.index.snapshot.SearchResources;
 import dev.gannet.index.snapshot.TenantIndex;
 import dev.gannet.index.text.PassageTerms;
 import dev.gannet.index.vector.Kernels;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -43,6 +48,7 @@ public final class NativeIndex implements SearchIndex, AutoCloseable {
   private static final int MOST_PAUSES = 100;
 
   private final SegmentCatalog catalog;
+  private final ObjectStore objects;
   private final SegmentStore store;
   private final Compactor compactor;
   private final SearchResources shared = SearchResources.ofThisMachine();
@@ -61,6 +67,7 @@ public final class NativeIndex implements SearchIndex, AutoCloseable {
    */
   public NativeIndex(SegmentCatalog catalog, ObjectStore objects, LongSupplier edgeBytes) {
     this.catalog = catalog;
+    this.objects = objects;
     this.store = new SegmentStore(catalog, objects);
     this.compactor =
         new Compactor(catalog, store, new EdgeBudget(edgeBytes), shared.cores()::searchedLately);
@@ -115,6 +122,36 @@ public final class NativeIndex implements SearchIndex, AutoCloseable {
   }
 
   @Override
+  public CompletableFuture<IndexSnapshot> leaseStandby(String tenant) {
+    TenantIndex standby = tenant(tenant).standby();
+    return standby.refresh().thenApply(_ -> standby.leaseCurrent());
+  }
+
+  @Override
+  public Inventory settleStandby(String tenant) {
+    TenantIndex standby = tenant(tenant).standby();
+    compactor.settle(standby);
+    return standby.read();
+  }
+
+  @Override
+  public Inventory audit(String tenant) {
+    new SegmentFiles(catalog, objects).evictLive(tenant);
+    return tenant(tenant).readAfresh();
+  }
+
+  @Override
+  public int removeOrphans(Duration age) {
+    store.collectGarbage();
+    return new SegmentFiles(catalog, objects).removeOrphans(Instant.now().minus(age));
+  }
+
+  /** The tenants that this process has loaded. */
+  public Set<String> loadedTenants() {
+    return Set.copyOf(tenants.keySet());
+  }
+
+  @Override
   public boolean isOptimizing(String tenant) {
     return compactor.isBusy(tenant(tenant));
   }
@@ -148,7 +185,10 @@ public final class NativeIndex implements SearchIndex, AutoCloseable {
     return known != null
         ? known
         : tenants.computeIfAbsent(
-            name, _ -> new TenantIndex(name, catalog, store, shared, loaders, compactor::consider));
+            name,
+            _ ->
+                new TenantIndex(
+                    name, Side.ACTIVE, catalog, store, shared, loaders, compactor::consider));
   }
 
   @Override

@@ -8,6 +8,8 @@ import dev.gannet.core.error.GannetException;
 import dev.gannet.core.model.Embedder;
 import dev.gannet.index.NativeIndex;
 import dev.gannet.inference.device.Placement;
+import dev.gannet.ingest.temporal.TemporalConnection;
+import dev.gannet.ingest.temporal.TemporalSettings;
 import dev.gannet.storage.catalog.Database;
 import dev.gannet.storage.catalog.Diagnosis;
 import dev.gannet.storage.objects.S3ObjectStore;
@@ -54,6 +56,7 @@ public final class Doctor {
     doctor.checkModels(downloads);
     doctor.check("database", doctor::database);
     doctor.check("object store", doctor::objectStore);
+    doctor.check("connectors", doctor::connectors);
     doctor.check("temporal", doctor::temporal);
   }
 
@@ -194,10 +197,15 @@ public final class Doctor {
   }
 
   private Verdict temporal() {
-    return settings.variable("GANNET_TEMPORAL_ADDRESS").isEmpty()
-        ? ok("not used: documents are ingested directly")
-        : new Verdict(
-            Health.WARN,
-            "GANNET_TEMPORAL_ADDRESS is set, but this release ingests directly. Unset it.");
+    Optional<TemporalSettings> temporal = IngestionSettings.temporal(settings);
+    temporal.ifPresent(TemporalConnection::check);
+    return ok(
+        temporal
+            .map(TemporalSettings::toString)
+            .orElse("not used: documents are ingested directly"));
+  }
+
+  private Verdict connectors() {
+    return ok(IngestionSettings.from(settings).connectors().size() + " configured");
   }
 }

@@ -10,24 +10,26 @@ import dev.gannet.core.catalog.ObjectStore;
 import dev.gannet.core.catalog.SourceCatalog;
 import dev.gannet.core.catalog.TenantCatalog;
 import dev.gannet.core.concurrent.Futures;
+import dev.gannet.core.document.DocumentParser;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.index.IndexSnapshot;
 import dev.gannet.core.ingestion.FolderRequest;
 import dev.gannet.core.ingestion.IngestReport;
 import dev.gannet.core.io.Digests;
-import dev.gannet.core.model.EmbedderSource;
 import dev.gannet.core.model.ModelService;
 import dev.gannet.core.search.DocumentReader;
 import dev.gannet.core.search.SearchRequest;
 import dev.gannet.core.search.SearchService;
 import dev.gannet.core.search.VersionCheck;
+import dev.gannet.core.tenant.TenantHead;
 import dev.gannet.core.tenant.Tenants;
 import dev.gannet.core.write.DocumentWriter;
 import dev.gannet.index.NativeIndex;
 import dev.gannet.ingest.parse.FileParser;
-import dev.gannet.ingest.run.DirectRunner;
 import dev.gannet.ingest.run.RecordImporter;
+import dev.gannet.ingest.temporal.TaskQueue;
+import dev.gannet.ingest.temporal.TemporalWorkers;
 import dev.gannet.storage.catalog.Database;
 import dev.gannet.storage.catalog.PgDocumentCatalog;
 import dev.gannet.storage.catalog.PgSegmentCatalog;
@@ -35,12 +37,15 @@ import dev.gannet.storage.catalog.PgSourceCatalog;
 import dev.gannet.storage.catalog.PgTenantCatalog;
 import io.vertx.core.Vertx;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +59,10 @@ import org.slf4j.LoggerFactory;
 public final class Gannet implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Gannet.class);
 
+  private static final Duration CLEAN_UP_EVERY = Duration.ofHours(1);
+  private static final Duration CLEAN_UP_FIRST = Duration.ofMinutes(1);
+  private static final Duration FOLLOW_EVERY = Duration.ofSeconds(1);
+
   private final InstantSource clock = InstantSource.system();
   private final Deque<AutoCloseable> parts;
   private final Settings settings;
@@ -66,7 +75,10 @@ public final class Gannet implements AutoCloseable {
   private final VersionCheck versions;
   private final SourceCatalog sources;
   private final Engine engine;
-  private final DirectRunner runner;
+  private final Ingesting ingesting;
+  private final TenantCatalog tenantCatalog;
+  private final Upkeep upkeep = new Upkeep();
+  private final AtomicBoolean working = new AtomicBoolean();
   private volatile boolean warm;
 
   private Gannet(
@@ -79,6 +91,7 @@ public final class Gannet implements AutoCloseable {
     this.folder = folder;
     this.parts = parts;
 
+    IngestionSettings ingestion = IngestionSettings.from(settings);
     ownership = embedded == null ? new CompletableFuture<>() : embedded.ownership();
     Vertx loops = EventLoops.create();
     vertx = loops;
@@ -91,23 +104,33 @@ public final class Gannet implements AutoCloseable {
     index = new NativeIndex(new PgSegmentCatalog(database), objects, settings::edgeMemory);
     parts.push(index);
     parts.push(models);
-    EmbedderSource embedders = models::embedder;
-
-    TenantCatalog tenantCatalog = new PgTenantCatalog(database);
+    tenantCatalog = new PgTenantCatalog(database);
     DocumentCatalog documents = new PgDocumentCatalog(database);
-    Tenants tenants = new Tenants(tenantCatalog, embedders, index);
-    DocumentWriter writer = new DocumentWriter(documents, tenants, embedders, index, clock);
+    Tenants tenants = new Tenants(tenantCatalog, models, index);
+    DocumentWriter writer = new DocumentWriter(documents, tenants, models, index, clock);
+    DocumentReader reader = new DocumentReader(tenants, index, documents);
+    DocumentParser parser = new FileParser();
     sources = new PgSourceCatalog(database);
     versions = new VersionCheck(tenantCatalog, settings.maxStaleness(), clock);
+    SearchService search = new SearchService(versions, models, models::reranker, index);
+    ingesting =
+        new Ingesting(
+            ingestion,
+            storage,
+            new Ingesting.Parts(tenants, writer, search, index, parser, models),
+            folder.path());
+    parts.push(ingesting);
+    parts.push(upkeep);
     engine =
         new Engine(
-            new SearchService(versions, embedders, models::reranker, index),
-            new ModelService(versions, embedders, models::reranker),
-            new DocumentReader(tenants, index, documents),
+            search,
+            new ModelService(versions, models, models::reranker),
+            reader,
             writer,
             tenants,
-            new FileParser());
-    runner = new DirectRunner(writer, documents, sources, engine.parser(), folder.path(), clock);
+            parser,
+            ingesting.ingestions(),
+            ingesting.reindexing());
   }
 
   /** Starts a node, beside any other process that uses the same data. */
@@ -152,7 +175,61 @@ public final class Gannet implements AutoCloseable {
   }
 
   public IngestReport ingest(String tenant, FolderRequest request, Progress progress) {
-    return runner.sync(tenant, request, progress);
+    return ingesting.syncFolder(tenant, request, progress);
+  }
+
+  /** Whether runs go to Temporal, and so outlive this process. */
+  public boolean isDurable() {
+    return ingesting.isDurable();
+  }
+
+  /** With Temporal and the embedded catalog, polls every queue, since no other machine can. */
+  public void workIfAlone() {
+    if (isDurable() && settings.given(Setting.DATABASE_URL).isEmpty() && !working.getAndSet(true)) {
+      keep(ingesting.startWorkers(WorkerRole.EVERYTHING));
+    }
+  }
+
+  /** Loads the model if it will embed, and polls. The future completes once Temporal answers. */
+  public CompletableFuture<?> work(WorkerRole role) {
+    working.set(true);
+    if (role.queues().contains(TaskQueue.EMBED) && settings.embeddingModel().isPresent()) {
+      Futures.await(models.embedder());
+    }
+    TemporalWorkers workers = ingesting.startWorkers(role);
+    keep(workers);
+    return workers.started();
+  }
+
+  /** Starts the chores of a process that stays: cleaning up, and following other nodes' writes. */
+  public void keepUp() {
+    upkeep.every(CLEAN_UP_EVERY, CLEAN_UP_FIRST, this::cleanUp);
+    upkeep.every(FOLLOW_EVERY, FOLLOW_EVERY, this::followLoadedTenants);
+  }
+
+  /** Removes what ended runs and crashes left behind. With Temporal, a workflow does. */
+  public void cleanUp() {
+    ingesting.cleanUp();
+  }
+
+  /** Fetches new segments, and a reindex's model, before a search has to wait for them. */
+  private void followLoadedTenants() {
+    Set<String> loaded = index.loadedTenants();
+    for (TenantHead head :
+        loaded.isEmpty()
+            ? List.<TenantHead>of()
+            : Futures.await(tenantCatalog.heads(loaded)).values()) {
+      var _ = index.lease(head).thenAccept(IndexSnapshot::close);
+      if (warm && head.standby() != null && head.embedsText()) {
+        var _ = models.of(head.standby());
+      }
+    }
+  }
+
+  private void keep(AutoCloseable part) {
+    synchronized (parts) {
+      parts.push(part);
+    }
   }
 
   public IngestReport importRecords(String tenant, Path file, Progress progress) {
@@ -191,10 +268,13 @@ public final class Gannet implements AutoCloseable {
   /** Starts the HTTP API and returns its port. It reports ready after {@link #warmUp}. */
   public int listen(String host, int port) {
     Serving server = new Serving(settings, vertx, storage, engine, this::readiness, host, port);
-    synchronized (parts) {
-      parts.push(server);
-    }
+    keep(server);
     return server.port();
+  }
+
+  /** {@code https} or {@code http}. */
+  public String scheme() {
+    return Serving.scheme(settings);
   }
 
   /** Loads the model and the tenant, so that the first search is as quick as the rest. */
@@ -204,6 +284,9 @@ public final class Gannet implements AutoCloseable {
         SearchRequest.builder().query("gannet").mode(SearchRequest.Mode.KEYWORD).build();
     try {
       Futures.await(engine.search().search(tenant, Principals.ANYONE, probe));
+      engine.tenants().head(tenant).generations().stream()
+          .filter(generation -> generation.modelSource() != null)
+          .forEach(generation -> Futures.await(models.of(generation)));
     } catch (GannetException e) {
       // The other tenants can still be served.
       LOG.error("{}", e.getMessage());

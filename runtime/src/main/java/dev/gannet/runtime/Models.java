@@ -5,22 +5,31 @@ import dev.gannet.core.catalog.ObjectStore;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.model.Embedder;
+import dev.gannet.core.model.EmbedderSource;
 import dev.gannet.core.model.Reranker;
 import dev.gannet.inference.Inference;
 import dev.gannet.inference.InferenceSettings;
 import dev.gannet.inference.Lazy;
 import dev.gannet.inference.device.Placement;
+import dev.gannet.inference.remote.RemoteSettings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The configured models, each loaded on first use. */
-public final class Models implements AutoCloseable {
+/** The configured models, and any that a reindex chose for a tenant, each loaded on first use. */
+public final class Models implements EmbedderSource, AutoCloseable {
+  /** Starts the source of a model that the configured provider serves. */
+  private static final String REMOTE = "remote:";
+
   private final Settings settings;
   private final @Nullable ObjectStore objects;
   private final Inference inference;
-  private final Lazy<Embedder> embedder;
+  private final Progress downloads;
+  private final Map<String, Lazy<Embedder>> embedders = new ConcurrentHashMap<>();
+  private final String configuredSource;
   private final Lazy<Reranker> reranker;
 
   /** Throws at once if the settings demand a GPU that is not there. */
@@ -37,7 +46,12 @@ public final class Models implements AutoCloseable {
     if (wanted.device() == Placement.Device.CUDA) {
       inference.placement();
     }
-    embedder = new Lazy<>(() -> loadEmbedder(downloads));
+    this.downloads = downloads;
+    configuredSource =
+        settings
+            .embeddingModel()
+            .map(name -> settings.models().remote().isPresent() ? REMOTE + name : name)
+            .orElse("");
     reranker =
         new Lazy<>(
             () ->
@@ -46,14 +60,24 @@ public final class Models implements AutoCloseable {
                     downloads));
   }
 
-  private Embedder loadEmbedder(Progress downloads) {
-    String name = settings.embeddingModel().orElseThrow(() -> turnedOff(Setting.EMBEDDING_MODEL));
-    return settings
-        .models()
-        .remote()
-        .map(remote -> objects == null ? remote : remote.keptIn(objects))
-        .map(remote -> inference.embedder(remote, downloads))
-        .orElseGet(() -> inference.embedder(name, downloads));
+  private Embedder loadEmbedder(String source) {
+    if (source.isEmpty()) {
+      throw turnedOff(Setting.EMBEDDING_MODEL);
+    }
+    if (!source.startsWith(REMOTE)) {
+      return inference.embedder(source, downloads);
+    }
+    RemoteSettings remote =
+        settings
+            .models()
+            .remote()
+            .orElseThrow(
+                () ->
+                    new GannetException(
+                        ErrorCode.MODEL_MISMATCH,
+                        "The model `" + source + "` needs GANNET_EMBEDDING_URL."))
+            .withModel(source.substring(REMOTE.length()));
+    return inference.embedder(objects == null ? remote : remote.keptIn(objects), downloads);
   }
 
   private static GannetException turnedOff(Setting model) {
@@ -66,7 +90,25 @@ public final class Models implements AutoCloseable {
   }
 
   public CompletableFuture<Embedder> embedder() {
-    return embedder.get();
+    return named(configuredSource);
+  }
+
+  @Override
+  public CompletableFuture<Embedder> get() {
+    return embedder();
+  }
+
+  @Override
+  public CompletableFuture<Embedder> named(String source) {
+    Lazy<Embedder> known = embedders.get(source);
+    return (known != null
+            ? known
+            : embedders.computeIfAbsent(source, _ -> new Lazy<>(() -> loadEmbedder(source))))
+        .get();
+  }
+
+  String configuredSource() {
+    return configuredSource;
   }
 
   public CompletableFuture<Reranker> reranker() {

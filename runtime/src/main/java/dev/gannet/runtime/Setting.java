@@ -78,7 +78,22 @@ public enum Setting {
   DISCOVERY_SLOTS,
   IO_SLOTS,
   PARSE_OCR_SLOTS,
-  EMBED_SLOTS;
+  EMBED_SLOTS,
+
+  // Schedules.
+  SCHEDULE_CONFIG_PATH,
+  SCHEDULE_METRICS_INTERVAL_SECONDS,
+
+  // Quotas.
+  MAX_DOCUMENTS,
+  MAX_STORAGE_MB,
+
+  // Monitoring.
+  METRICS_HOST,
+  METRICS_PORT,
+  OTLP_ENDPOINT,
+  TRACE_RATIO,
+  LOG_FORMAT;
 
   public String key() {
     return name().toLowerCase(Locale.ROOT);

@@ -5,9 +5,9 @@ import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.error.Spelling;
 import dev.gannet.inference.hub.HubSettings;
+import dev.gannet.ingest.source.YamlFile;
 import dev.gannet.storage.objects.S3Settings;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.management.ManagementFactory;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -23,10 +23,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.snakeyaml.engine.v2.api.Load;
-import org.snakeyaml.engine.v2.api.LoadSettings;
-import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
-import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
 /** How one process is configured: variables, over a YAML file, over the defaults. */
 public final class Settings {
@@ -71,23 +67,7 @@ public final class Settings {
   }
 
   private void readFile(Path file) {
-    Object yaml;
-    try (InputStream in = Files.newInputStream(file)) {
-      yaml = new Load(LoadSettings.builder().build()).loadFromInputStream(in);
-    } catch (IOException e) {
-      throw invalid("Could not read the settings: " + GannetException.reason(e) + ".");
-    } catch (MarkedYamlEngineException e) {
-      // Its own message quotes the line, which may hold a password.
-      throw invalid(
-          file
-              + " is not valid YAML"
-              + e.getProblemMark().map(mark -> " at line " + (mark.getLine() + 1)).orElse("")
-              + ": "
-              + e.getProblem()
-              + ".");
-    } catch (YamlEngineException _) {
-      throw invalid(file + " is not YAML in UTF-8 or UTF-16.");
-    }
+    Object yaml = YamlFile.read(file);
     if (yaml instanceof Map<?, ?> entries) {
       entries.forEach((key, value) -> check(file, String.valueOf(key), value));
       take(
@@ -156,9 +136,7 @@ public final class Settings {
     return S3Settings.parse(
         url,
         this::variable,
-        given(Setting.S3_PATH_STYLE)
-            .map(_ -> choice(Setting.S3_PATH_STYLE, Flag.TRUE) == Flag.TRUE)
-            .orElse(null),
+        given(Setting.S3_PATH_STYLE).map(_ -> flag(Setting.S3_PATH_STYLE)).orElse(null),
         given(Setting.S3_KMS_KEY).map(String::strip).orElse(null));
   }
 
@@ -225,6 +203,11 @@ public final class Settings {
       throw invalid("`" + setting.key() + "` must be a whole number.");
     }
     return given(setting).map(Integer::valueOf);
+  }
+
+  /** False unless given. */
+  boolean flag(Setting setting) {
+    return choice(setting, Flag.FALSE) == Flag.TRUE;
   }
 
   <E extends Enum<E>> E choice(Setting setting, E otherwise) {

@@ -69,7 +69,7 @@ record Client(Node node, String tenant, String token) {
     return new Client(other, tenant, token);
   }
 
-  Answer call(String method, String path, Object body) {
+  Answer call(String method, String path, Object body, String... headers) {
     byte[] bytes =
         switch (body) {
           case null -> new byte[0];
@@ -80,6 +80,9 @@ record Client(Node node, String tenant, String token) {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + node.port + path))
             .method(method, HttpRequest.BodyPublishers.ofByteArray(bytes));
+    if (headers.length > 0) {
+      request.headers(headers);
+    }
     if (token != null) {
       request.header("Authorization", "Bearer " + token);
     }

@@ -2,15 +2,20 @@ package dev.gannet.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.gannet.core.Progress;
 import dev.gannet.core.access.Role;
+import dev.gannet.core.ingestion.FolderRequest;
 import dev.gannet.server.auth.LocalTokens;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -20,7 +25,8 @@ class RoutesTest {
 
   /**
    * The route, the least role that may call it ({@code -} if it needs no token), and a body with
-   * which it succeeds. Each variable of the path is {@code x}, which {@link #tenant} creates.
+   * which it succeeds, or else the status that it then gives. Each variable of the path names what
+   * {@link #tenant} creates: its run, or {@code x}.
    */
   private static final String TABLE =
       """
@@ -42,16 +48,36 @@ class RoutesTest {
       PUT /v1/tenants/:tenant        | ADMIN  | {}
       DELETE /v1/tenants/:tenant     | ADMIN  |
       PUT /v1/groups/:group          | ADMIN  | {'members':['user:x']}
+      POST /v1/ingestions            | EDITOR | {'connection_id':'x'} | 404
+      GET /v1/ingestions             | READER |
+      GET /v1/ingestions/:id         | READER |
+      GET /v1/ingestions/:id/failures           | READER |
+      POST /v1/ingestions/:id/pause             | EDITOR | | 409
+      POST /v1/ingestions/:id/resume            | EDITOR | | 409
+      POST /v1/ingestions/:id/cancel            | EDITOR | | 409
+      POST /v1/ingestions/:id/prioritize        | EDITOR | | 409
+      POST /v1/ingestions/:id/approve           | ADMIN  | | 409
+      POST /v1/ingestions/:id/retry-failures    | EDITOR | | 409
+      POST /v1/ingestions/:id/confirm-deletions | EDITOR | | 409
       POST /v1/revocations           | ADMIN  | {'subject':'x'}
       """;
 
   private static final Node NODE = TestCluster.shared().node();
 
-  record Route(String name, Role least, String body) {
+  private static final Map<String, String> RUNS = new ConcurrentHashMap<>();
+  @TempDir static Path emptyFolder;
+
+  record Route(String name, Role least, String body, int status) {
     Client.Answer call(Client client, String tenant, String query) {
       String[] words = name.split(" ", 2);
       return client.call(
-          words[0], words[1].replace(":tenant", tenant).replaceAll("/:\\w+", "/x") + query, body);
+          words[0],
+          words[1]
+                  .replace(":tenant", tenant)
+                  .replace("ingestions/:id", "ingestions/" + RUNS.getOrDefault(tenant, "x"))
+                  .replaceAll("/:\\w+", "/x")
+              + query,
+          body);
     }
 
     Client.Answer call(Client client) {
@@ -67,11 +93,14 @@ class RoutesTest {
   static Stream<Route> routes() {
     return TABLE
         .lines()
-        .map(line -> line.split(" *\\| *", 3))
+        .map(line -> line.split(" *\\| *", 4))
         .map(
             cells ->
                 new Route(
-                    cells[0], cells[1].equals("-") ? null : Role.valueOf(cells[1]), cells[2]));
+                    cells[0],
+                    cells[1].equals("-") ? null : Role.valueOf(cells[1]),
+                    cells[2],
+                    cells.length > 3 ? Integer.parseInt(cells[3]) : 0));
   }
 
   static Stream<Route> open() {
@@ -91,6 +120,9 @@ class RoutesTest {
   private static Client tenant() {
     Client admin = NODE.textTenant();
     admin.put(Client.record("x", SECRET).put("title", SECRET));
+    NODE.gannet.ingest(admin.tenant(), FolderRequest.of(emptyFolder), Progress.NONE);
+    RUNS.put(
+        admin.tenant(), admin.get("/v1/ingestions").ok().at("/ingestions/0/task_id").asString());
     return admin;
   }
 
@@ -130,7 +162,9 @@ class RoutesTest {
     for (Role role : Role.values()) {
       Client.Answer answer = route.call(NODE.client(tenant().tenant(), role, "eve"));
       if (role.includes(route.least())) {
-        assertThat(answer.status()).as("%s: %s", role, answer.json()).isBetween(200, 299);
+        assertThat(answer.status())
+            .as("%s: %s", role, answer.json())
+            .isIn(route.status() == 0 ? List.of(200, 201, 202) : List.of(route.status()));
       } else {
         answer.error(403, "FORBIDDEN");
       }
@@ -150,7 +184,8 @@ class RoutesTest {
                 .call(stranger, owner.tenant(), "?tenant=" + owner.tenant())
                 .error(404, "NOT_FOUND"))
         .contains("no tenant");
-    assertThat(route.call(stranger, owner.tenant(), "").json().toString()).doesNotContain(SECRET);
+    assertThat(route.call(stranger, owner.tenant(), "").json().toString())
+        .doesNotContain(SECRET, "finished_at");
 
     assertThat(owner.version()).isEqualTo(version);
     assertThat(user.find(SECRET)).containsExactly("x");

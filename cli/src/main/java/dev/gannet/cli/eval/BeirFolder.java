@@ -7,6 +7,7 @@ import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.io.TextLines;
 import dev.gannet.core.json.JsonInput;
+import dev.gannet.core.search.Relevance.Query;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -21,9 +22,6 @@ import tools.jackson.databind.JsonNode;
 /** A test collection in the layout of the BEIR benchmark. */
 public record BeirFolder(Path path) {
   private static final Pattern GRADE = Pattern.compile("-?\\d{1,9}");
-
-  /** A query, with the grade of each judged document. */
-  public record Query(String id, String text, Map<String, Integer> grades) {}
 
   public Path corpus() {
     return path.resolve("corpus.jsonl");

@@ -4,6 +4,7 @@ import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.tenant.Tenants;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,5 +39,15 @@ public record Caller(List<String> tenants, Role role, Principals principals, boo
           ErrorCode.FORBIDDEN, "`as` needs a token made with `gannet token --delegate`.");
     }
     return user;
+  }
+
+  public void require(Role needed) {
+    if (!role.includes(needed)) {
+      String name = needed.name().toLowerCase(Locale.ROOT);
+      throw new GannetException(
+          ErrorCode.FORBIDDEN,
+          "This call needs the role `%1$s`; `gannet token --role %1$s` prints such a token."
+              .formatted(name));
+    }
   }
 }

@@ -10,9 +10,11 @@ import org.jspecify.annotations.Nullable;
  * Changes to commit in one transaction.
  *
  * @param basis the tenant's row that they were planned against
- * @param staged the index's name for the new content, already durable and verified
+ * @param run the run that makes them, which must not have ended
+ * @param staged each index's name for the new content, already durable and verified
  */
-public record Publication(TenantHead basis, List<Change> changes, @Nullable String staged) {
+public record Publication(
+    TenantHead basis, @Nullable String run, List<Change> changes, List<String> staged) {
 
   /**
    * One document's new row.

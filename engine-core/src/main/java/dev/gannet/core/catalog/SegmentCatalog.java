@@ -1,6 +1,8 @@
 package dev.gannet.core.catalog;
 
+import dev.gannet.core.tenant.Side;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +19,8 @@ public interface SegmentCatalog {
   /** Retires a segment if it was never published. */
   void abandon(String name);
 
-  /** The active manifest, for a reader that holds {@code known} segments as of {@code version}. */
-  Manifest manifest(String tenant, long version, Set<String> known);
+  /** One side's manifest, for a reader that holds {@code known} segments as of {@code version}. */
+  Manifest manifest(String tenant, Side side, long version, Set<String> known);
 
   /**
    * Swaps live segments for their merger, or for nothing, and advances the layout.
@@ -31,4 +33,10 @@ public interface SegmentCatalog {
   List<String> retired(Duration patience);
 
   void forget(List<String> names);
+
+  /** Those of the names that were never registered, or are forgotten. */
+  Set<String> unknown(Collection<String> names);
+
+  /** Runs a merge of these segments, unless another process is merging one of them. */
+  boolean ifUnclaimed(List<String> names, Runnable merge);
 }

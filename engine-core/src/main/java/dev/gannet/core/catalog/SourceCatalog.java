@@ -2,7 +2,10 @@ package dev.gannet.core.catalog;
 
 import dev.gannet.core.Progress;
 import dev.gannet.core.access.Acl;
+import dev.gannet.core.ingestion.Run;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** Port: the sources that a tenant syncs. Every method blocks. */
 public interface SourceCatalog {
@@ -11,10 +14,15 @@ public interface SourceCatalog {
    * What is remembered of a source.
    *
    * @param sizeWhenHeld how many documents it had when deletions were first held, or 0
+   * @param configured whether a connector has synced it
    */
-  record Source(String name, String location, Acl acl, int sizeWhenHeld) {}
+  record Source(String name, String location, Acl acl, int sizeWhenHeld, boolean configured) {
+    public Source holding(int size) {
+      return new Source(name, location, acl, size, configured);
+    }
+  }
 
-  /** The right to sync one source. It ends with its process at the latest. */
+  /** The right to use one name. It ends with its process at the latest. */
   interface SyncLock extends AutoCloseable {
     @Override
     void close();
@@ -22,7 +30,17 @@ public interface SourceCatalog {
 
   List<Source> sources(String tenant);
 
-  void save(String tenant, Source source);
+  default Optional<Source> find(String tenant, String name) {
+    return sources(tenant).stream().filter(source -> source.name().equals(name)).findAny();
+  }
+
+  /** Throws if the run has ended. */
+  void save(Run run, Source source);
+
+  /**
+   * Takes a token from a bucket that all nodes share, and returns how long to wait until it is due.
+   */
+  Duration takeToken(String tenant, String source, double perSecond);
 
   /** Waits for the lock, telling {@code progress} so meanwhile. */
   SyncLock lock(String tenant, String name, Progress progress);

@@ -6,6 +6,7 @@ import dev.gannet.core.io.Posix;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -42,6 +43,14 @@ public final class Pools {
   public static ThreadPoolExecutor background(String work, int threads, int backlog) {
     GO_BETWEEN.prestartCoreThread();
     return new Pool(work, threads, new LinkedBlockingQueue<>(backlog), true);
+  }
+
+  /** Starts a thread whenever none is idle, and refuses work beyond {@code most}. */
+  public static ThreadPoolExecutor backgroundOnDemand(String work, int most) {
+    GO_BETWEEN.prestartCoreThread();
+    ThreadPoolExecutor pool = new Pool(work, most, new SynchronousQueue<>(), true);
+    pool.setCorePoolSize(0);
+    return pool;
   }
 
   private static ThreadFactory threads(String work) {

@@ -27,12 +27,18 @@ public record Content(String title, List<Part> parts) {
   }
 
   public Content {
-    long length =
-        parts.stream()
-            .flatMap(part -> part.blocks().stream())
-            .mapToLong(block -> block.text().length())
-            .sum();
-    checkLength(length);
+    checkLength(length(parts));
+  }
+
+  public long length() {
+    return length(parts);
+  }
+
+  private static long length(List<Part> parts) {
+    return parts.stream()
+        .flatMap(part -> part.blocks().stream())
+        .mapToLong(block -> block.text().length())
+        .sum();
   }
 
   public static void checkLength(long characters) {

@@ -3,6 +3,7 @@ package dev.gannet.core.index;
 import dev.gannet.core.catalog.Publication;
 import dev.gannet.core.tenant.Generation;
 import dev.gannet.core.tenant.TenantHead;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -35,4 +36,16 @@ public interface SearchIndex {
    * Blocks a bulk load for a few seconds at most, while going on would slow the searches under way.
    */
   void awaitRoom(String tenant);
+
+  /** Leases the index that a reindex is filling, as of now. Never blocks. */
+  CompletableFuture<IndexSnapshot> leaseStandby(String tenant);
+
+  /** Blocks until the standby is as quick to search as it will get, and lists it. */
+  Inventory settleStandby(String tenant);
+
+  /** Reads the active index from storage, past every cache, and verifies it. Blocks. */
+  Inventory audit(String tenant);
+
+  /** Removes files that nothing refers to and that are older than {@code age}; returns how many. */
+  int removeOrphans(Duration age);
 }

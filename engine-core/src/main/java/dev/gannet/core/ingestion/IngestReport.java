@@ -2,61 +2,57 @@ package dev.gannet.core.ingestion;
 
 import dev.gannet.core.write.Receipt;
 import dev.gannet.core.write.WriteResult;
-import dev.gannet.core.write.WriteResult.Status;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 
-/** What one run did. Filled by the run's own thread. */
+/** What a run, or one step of it, did, with the cause of each failure. One thread fills it. */
 public final class IngestReport {
-  private final Map<Status, Integer> counts = new EnumMap<>(Status.class);
-  private final List<WriteResult> failures = new ArrayList<>();
-  private int embedded;
-  private int skipped;
-  private int heldDeletions;
+  private final Counts counts;
+  private final List<WriteResult> failures;
 
-  public int count(Status status) {
-    return counts.getOrDefault(status, 0);
+  public IngestReport() {
+    this(new Counts(), List.of());
+  }
+
+  public IngestReport(Counts counts, List<WriteResult> failures) {
+    this.counts = counts;
+    this.failures = new ArrayList<>(failures);
+  }
+
+  public Counts counts() {
+    return counts;
+  }
+
+  public long count(WriteResult.Status status) {
+    return counts.get(status);
   }
 
   public List<WriteResult> failures() {
     return Collections.unmodifiableList(failures);
   }
 
-  /** Passages that went through the model. */
-  public int embedded() {
-    return embedded;
+  public long embedded() {
+    return counts.get(Counts.Of.EMBEDDED);
   }
 
-  /** Entries of the source that are not documents. */
-  public int skipped() {
-    return skipped;
+  public long skipped() {
+    return counts.get(Counts.Of.SKIPPED);
   }
 
-  /** Documents missing from the source, and kept until someone confirms their deletion. */
-  public int heldDeletions() {
-    return heldDeletions;
+  public long heldDeletions() {
+    return counts.get(Counts.Of.HELD);
   }
 
   public void add(Receipt receipt) {
     receipt.results().forEach(this::add);
-    embedded += receipt.embedded();
+    counts.add(Counts.Of.EMBEDDED, receipt.embedded());
   }
 
   public void add(WriteResult result) {
-    counts.merge(result.status(), 1, Integer::sum);
-    if (result.status() == Status.FAILED) {
+    counts.add(result.status());
+    if (result.status() == WriteResult.Status.FAILED) {
       failures.add(result);
     }
-  }
-
-  public void setSkipped(int count) {
-    skipped = count;
-  }
-
-  public void setHeldDeletions(int count) {
-    heldDeletions = count;
   }
 }

@@ -55,4 +55,10 @@ public final class BinaryInput {
     buffer.position(buffer.position() + values.length * Float.BYTES);
     return values;
   }
+
+  public byte[] getBytes() {
+    byte[] bytes = new byte[buffer.getInt()];
+    buffer.get(bytes);
+    return bytes;
+  }
 }

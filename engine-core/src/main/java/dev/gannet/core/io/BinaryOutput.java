@@ -27,7 +27,11 @@ public final class BinaryOutput {
       putInt(-1);
       return;
     }
-    byte[] bytes = value.getBytes(UTF_8);
+    putBytes(value.getBytes(UTF_8));
+  }
+
+  /** A count, then each byte. */
+  public void putBytes(byte[] bytes) {
     room(Integer.BYTES + bytes.length).putInt(bytes.length).put(bytes);
   }
 

@@ -47,14 +47,13 @@ public final class Disk {
 
   /** A random 256-bit secret, kept in the file. */
   public static String secret(Path file) throws IOException {
-    return readOrCreate(
-            file,
-            () -> {
-              byte[] secret = new byte[32];
-              new SecureRandom().nextBytes(secret);
-              return HexFormat.of().formatHex(secret);
-            })
-        .strip();
+    return readOrCreate(file, Disk::randomSecret).strip();
+  }
+
+  public static String randomSecret() {
+    byte[] secret = new byte[32];
+    new SecureRandom().nextBytes(secret);
+    return HexFormat.of().formatHex(secret);
   }
 
   /** Creates the folder if it is absent, and closes it to everyone but its owner. */

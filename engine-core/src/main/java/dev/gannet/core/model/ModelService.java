@@ -3,6 +3,7 @@ package dev.gannet.core.model;
 import dev.gannet.core.concurrent.Futures;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.search.VersionCheck;
+import dev.gannet.core.tenant.Generation;
 import dev.gannet.core.tenant.TenantHead;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -41,7 +42,7 @@ public final class ModelService {
   public CompletableFuture<Embedded> embed(String tenant, EmbedRequest request) {
     CompletableFuture<Embedder> chosen =
         request.model().equals(DEFAULT)
-            ? versions.current(tenant).thenCombine(embedders.get(), ModelService::ofTenant)
+            ? versions.current(tenant).thenCompose(this::ofTenant)
             : embedders.get();
     return Futures.then(
         chosen,
@@ -69,11 +70,17 @@ public final class ModelService {
         });
   }
 
-  private static Embedder ofTenant(TenantHead head, Embedder running) {
-    if (head.generation() != null) {
-      head.generation().recipe().requireModel(head.tenant(), running.identity());
-    }
-    return running;
+  private CompletableFuture<Embedder> ofTenant(TenantHead head) {
+    Generation generation = head.generation();
+    return generation == null
+        ? embedders.get()
+        : embedders
+            .of(generation)
+            .thenApply(
+                running -> {
+                  generation.recipe().requireModel(head.tenant(), running.identity());
+                  return running;
+                });
   }
 
   private static void requireName(String asked, String running) {

@@ -23,4 +23,8 @@ public record SearchResponse(long version, List<Hit> hits, Timings timings) {
   /** Nanoseconds. The version check and embedding overlap, and the total includes queueing. */
   public record Timings(
       long versionCheck, long embed, long retrieve, long fetch, long rerank, long total) {}
+
+  public List<String> documentIds() {
+    return hits.stream().map(hit -> hit.passage().documentId()).toList();
+  }
 }

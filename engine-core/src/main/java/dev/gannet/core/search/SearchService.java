@@ -17,10 +17,12 @@ import dev.gannet.core.model.RerankerSource;
 import dev.gannet.core.search.SearchRequest.Mode;
 import dev.gannet.core.tenant.Generation;
 import dev.gannet.core.tenant.Recipe;
+import dev.gannet.core.tenant.Side;
 import dev.gannet.core.tenant.TenantHead;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -57,10 +59,15 @@ public final class SearchService {
 
   public CompletableFuture<SearchResponse> search(
       String tenant, Principals reader, SearchRequest request) {
+    return search(tenant, Side.ACTIVE, reader, request);
+  }
+
+  public CompletableFuture<SearchResponse> search(
+      String tenant, Side side, Principals reader, SearchRequest request) {
     if (!admission.tryEnter(tenant, 1)) {
       return CompletableFuture.failedFuture(GannetException.overloaded("searches"));
     }
-    Search search = new Search(tenant, reader, request);
+    Search search = new Search(tenant, side, reader, request);
     Futures.pass(search.start().whenComplete((_, _) -> admission.leave(tenant, 1)), search.result);
     return search.result;
   }
@@ -79,6 +86,7 @@ public final class SearchService {
    */
   private final class Search {
     private final String tenant;
+    private final Side side;
     private final Principals reader;
     private final SearchRequest request;
     private final CompletableFuture<SearchResponse> result = new CompletableFuture<>();
@@ -88,7 +96,8 @@ public final class SearchService {
     private long retrieveNanos;
     private long fetchNanos;
 
-    Search(String tenant, Principals reader, SearchRequest request) {
+    Search(String tenant, Side side, Principals reader, SearchRequest request) {
+      this.side = side;
       this.tenant = tenant;
       this.reader = reader;
       this.request = request;
@@ -96,24 +105,29 @@ public final class SearchService {
 
     CompletableFuture<SearchResponse> start() {
       CompletableFuture<TenantHead> checked = versions.current(tenant);
-      CompletableFuture<QueryVector> early =
-          request.needsEmbedding() && versions.embeddedTextLastTime(tenant) ? embed() : null;
+      Generation guess = request.needsEmbedding() ? versions.lastEmbedding(tenant) : null;
+      CompletableFuture<QueryVector> early = guess == null ? null : embed(guess);
       return checked
           .thenCompose(
-              head -> {
+              current -> {
                 versionCheckNanos = System.nanoTime() - startedAt;
-                if (!request.needsEmbedding() || !head.embedsText()) {
-                  return rankAt(head, null);
-                }
-                return (early != null ? early : embed())
-                    .thenCompose(embedded -> rankAt(head, embedded));
+                TenantHead head = current.on(side);
+                return early != null && Objects.equals(guess, head.generation())
+                    ? early.thenCompose(embedded -> rankAt(head, embedded))
+                    : embedAndRankAt(head);
               })
           .thenCompose(this::finish);
     }
 
-    private CompletableFuture<QueryVector> embed() {
+    private CompletableFuture<Found> embedAndRankAt(TenantHead head) {
+      return request.needsEmbedding() && head.embedsText()
+          ? embed(requireNonNull(head.generation())).thenCompose(embedded -> rankAt(head, embedded))
+          : rankAt(head, null);
+    }
+
+    private CompletableFuture<QueryVector> embed(Generation generation) {
       long from = System.nanoTime();
-      return Futures.ownedBy(result, embedders.get().copy())
+      return Futures.ownedBy(result, embedders.of(generation).copy())
           .thenCompose(
               embedder ->
                   Futures.ownedBy(
@@ -129,12 +143,15 @@ public final class SearchService {
       if (head.generation() == null) {
         return CompletableFuture.completedFuture(new Found(head.version(), List.of(), List.of()));
       }
-      return index
-          .lease(head)
-          .thenApplyAsync(
+      return (side == Side.ACTIVE ? index.lease(head) : index.leaseStandby(tenant))
+          .thenComposeAsync(
               snapshot -> {
                 try (snapshot) {
-                  return rank(snapshot, embedded);
+                  // A reindex may have switched models since the query was embedded.
+                  return embedded == null
+                          || Objects.equals(snapshot.head().generation(), head.generation())
+                      ? CompletableFuture.completedFuture(rank(snapshot, embedded))
+                      : embedAndRankAt(snapshot.head());
                 }
               },
               searchThreads);

@@ -1,6 +1,7 @@
 package dev.gannet.core.search;
 
 import dev.gannet.core.catalog.TenantCatalog;
+import dev.gannet.core.tenant.Generation;
 import dev.gannet.core.tenant.TenantHead;
 import java.time.Duration;
 import java.time.Instant;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each search its tenant's row as read after the search arrived.
@@ -44,10 +46,10 @@ public final class VersionCheck {
     return head;
   }
 
-  /** A guess that lets embedding start before the check ends. */
-  boolean embeddedTextLastTime(String tenant) {
+  /** The tenant's index last time, if it embedded text: a guess that lets embedding start early. */
+  @Nullable Generation lastEmbedding(String tenant) {
     Known known = lastKnown.get(tenant);
-    return known != null && known.head().embedsText();
+    return known != null && known.head().embedsText() ? known.head().generation() : null;
   }
 
   private void sendIfIdle() {

@@ -10,12 +10,14 @@ import org.jspecify.annotations.Nullable;
  * What an index is made with. Passages made by different recipes never share an index.
  *
  * @param model null when callers bring their own vectors
+ * @param chunkTokens the longest passage, or 0 for the most that the model reads
  */
 public record Recipe(
     Embedder.@Nullable Identity model,
     int dimensions,
     Metric metric,
     int chunker,
+    int chunkTokens,
     int analyzer,
     Language language) {
   /** Keeps squared distances within a float at any number of dimensions. */
@@ -23,21 +25,26 @@ public record Recipe(
 
   public Recipe(
       Embedder.@Nullable Identity model, int dimensions, Metric metric, int chunker, int analyzer) {
-    this(model, dimensions, metric, chunker, analyzer, Language.AUTO);
+    this(model, dimensions, metric, chunker, 0, analyzer, Language.AUTO);
   }
 
   public Recipe in(Language other) {
-    return new Recipe(model, dimensions, metric, chunker, analyzer, other);
+    return new Recipe(model, dimensions, metric, chunker, chunkTokens, analyzer, other);
   }
 
   /** Whether the other gives the same vectors and terms; a model may go by another name. */
   public boolean sameAs(Recipe other) {
-    return Objects.equals(digest(), other.digest())
+    return hasModelOf(other)
+        && chunkTokens == other.chunkTokens
         && dimensions == other.dimensions
         && metric == other.metric
         && chunker == other.chunker
         && analyzer == other.analyzer
         && language.equals(other.language);
+  }
+
+  public boolean hasModelOf(Recipe other) {
+    return Objects.equals(digest(), other.digest());
   }
 
   private @Nullable String digest() {
@@ -48,7 +55,7 @@ public record Recipe(
     if (!running.digest().equals(digest())) {
       throw new GannetException(
           ErrorCode.MODEL_MISMATCH,
-          "Tenant `%s` was indexed with %s, but this process runs %s. Set GANNET_EMBEDDING_MODEL to the first, or use another tenant."
+          "Tenant `%s` was indexed with %s, but this process runs %s. Set GANNET_EMBEDDING_MODEL to the first, or move the tenant with `gannet reindex`."
               .formatted(
                   tenant,
                   model == null ? "its callers' vectors" : describe(model),

@@ -1,5 +1,8 @@
 package dev.gannet.core.tenant;
 
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param clearedAt the ticket of the tenant's last deletion; older writes are stale
  * @param generation null until the first document or embedding setting
  * @param acceptsVectors whether the embedding was set on purpose, so records may bring vectors
+ * @param standby the index that a reindex is filling, which every write must reach too
  */
 public record TenantHead(
     String tenant,
@@ -18,13 +22,30 @@ public record TenantHead(
     long layout,
     long clearedAt,
     @Nullable Generation generation,
-    boolean acceptsVectors) {
-
+    boolean acceptsVectors,
+    @Nullable Generation standby) {
   public static TenantHead absent(String tenant) {
-    return new TenantHead(tenant, false, 0, 0, 0, null, false);
+    return new TenantHead(tenant, false, 0, 0, 0, null, false, null);
   }
 
   public boolean embedsText() {
     return generation != null && generation.recipe().model() != null;
+  }
+
+  /** The indexes that new content goes to, the active one first. */
+  public List<Generation> generations() {
+    return Stream.of(generation, standby).filter(Objects::nonNull).toList();
+  }
+
+  /** The row as it would be if that side were the active one. */
+  public TenantHead on(Side side) {
+    return side == Side.ACTIVE
+        ? this
+        : new TenantHead(tenant, exists, version, layout, clearedAt, standby, acceptsVectors, null);
+  }
+
+  public TenantHead withClearedAt(long ticket) {
+    return new TenantHead(
+        tenant, exists, version, layout, ticket, generation, acceptsVectors, standby);
   }
 }

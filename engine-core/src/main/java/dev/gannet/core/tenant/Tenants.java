@@ -1,5 +1,9 @@
 package dev.gannet.core.tenant;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.gannet.core.access.Acl;
 import dev.gannet.core.access.Principals;
 import dev.gannet.core.catalog.TenantCatalog;
 import dev.gannet.core.chunk.Chunker;
@@ -7,11 +11,13 @@ import dev.gannet.core.concurrent.Futures;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.error.Spelling;
+import dev.gannet.core.index.IndexSnapshot;
 import dev.gannet.core.index.SearchIndex;
 import dev.gannet.core.model.Embedder;
 import dev.gannet.core.model.EmbedderSource;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Creates, configures and deletes tenants and their groups. Every method blocks. */
@@ -60,6 +66,16 @@ public final class Tenants {
     return index.isOptimizing(head.tenant());
   }
 
+  /** Whether the reader meets the ACL, by its own principals or through the tenant's groups. */
+  public boolean admits(String tenant, Acl acl, Principals reader) {
+    if (acl.allows(reader)) {
+      return true;
+    }
+    try (IndexSnapshot snapshot = Futures.await(index.lease(head(tenant)))) {
+      return acl.allows(snapshot.expand(reader));
+    }
+  }
+
   public Language language(String tenant) {
     return catalog.language(tenant);
   }
@@ -71,7 +87,22 @@ public final class Tenants {
   /** Creates the tenant if needed. A null setting stays as it is. */
   public TenantHead configure(
       String tenant, @Nullable Embedding embedding, @Nullable Language language) {
-    return catalog.configure(tenant, embedding == null ? null : recipe(embedding), language);
+    return catalog.configure(
+        tenant, embedding == null ? null : recipe(tenant, embedding), language);
+  }
+
+  /** After a reindex, the default model is the one that the reindex chose. */
+  private Recipe recipe(String tenant, Embedding wanted) {
+    Generation generation = head(tenant).generation();
+    if (generation == null || generation.modelSource() == null || wanted.model() == null) {
+      return recipe(wanted);
+    }
+    Recipe own = generation.recipe();
+    boolean same =
+        Stream.of("default", requireNonNull(own.model()).name()).anyMatch(wanted.model()::equals)
+            && wanted.metric() == own.metric()
+            && requireNonNullElse(wanted.dimensions(), own.dimensions()) == own.dimensions();
+    return same ? own : recipe(wanted);
   }
 
   /** Gives a tenant that has no index yet one that uses the configured model. */

@@ -8,7 +8,6 @@ import dev.gannet.core.catalog.Publication;
 import dev.gannet.core.concurrent.Futures;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.index.IndexSnapshot;
-import dev.gannet.core.index.IndexedDocument;
 import dev.gannet.core.index.SearchIndex;
 import dev.gannet.core.model.EmbedderSource;
 import dev.gannet.core.tenant.TenantHead;
@@ -64,7 +63,7 @@ public final class DocumentWriter {
   public Receipt write(String tenant, Author author, long ticket, List<Write> writes) {
     Batch batch = new Batch(tenant, author, ticket, writes);
     Publisher publisher = publishers.get(tenant, _ -> new Publisher(catalog, index));
-    if (writes.stream().filter(Write.Put.class::isInstance).count() >= BULK_DOCUMENTS) {
+    if (isBulk(writes)) {
       index.awaitRoom(tenant);
     }
     Optional<Receipt> receipt = batch.attempt(publisher);
@@ -81,6 +80,10 @@ public final class DocumentWriter {
     return receipt.get();
   }
 
+  private static boolean isBulk(List<Write> writes) {
+    return writes.stream().filter(Write.Put.class::isInstance).count() >= BULK_DOCUMENTS;
+  }
+
   private final class Batch {
     private final String tenant;
     private final Author author;
@@ -93,7 +96,11 @@ public final class DocumentWriter {
       this.author = author;
       this.ticket = ticket;
       this.writes = writes;
-      this.preparation = new Preparation(tenants, embedders, TenantHead.absent(tenant));
+      this.preparation =
+          new Preparation(
+              tenants,
+              new PassageMaker(embedders, tenant, isBulk(writes)),
+              TenantHead.absent(tenant));
     }
 
     Optional<Receipt> attempt(Publisher publisher) {
@@ -121,12 +128,9 @@ public final class DocumentWriter {
       if (changes.isEmpty()) {
         return receipt(tenants.head(tenant).version(), plan.results());
       }
-      List<IndexedDocument> documents = plan.documents();
-      if (!documents.isEmpty()) {
-        preparation.startIndexIfAbsent();
-      }
       OptionalLong version =
-          publisher.publish(new Proposal(preparation.head(), changes, documents));
+          publisher.publish(
+              new Proposal(preparation.head(), author.run(), changes, plan.documents()));
       return version.isEmpty() ? Optional.empty() : receipt(version.getAsLong(), plan.results());
     }
 
@@ -135,7 +139,7 @@ public final class DocumentWriter {
         return author;
       }
       try (IndexSnapshot snapshot = Futures.await(index.lease(head))) {
-        return new Author(author.source(), snapshot.expand(author.limitedTo()));
+        return new Author(author.source(), author.run(), snapshot.expand(author.limitedTo()));
       }
     }
 

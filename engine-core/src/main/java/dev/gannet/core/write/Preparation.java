@@ -1,49 +1,30 @@
 package dev.gannet.core.write;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.gannet.core.chunk.Chunker;
-import dev.gannet.core.concurrent.Futures;
-import dev.gannet.core.document.Chunk;
 import dev.gannet.core.document.Content;
-import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
-import dev.gannet.core.model.Embedder;
-import dev.gannet.core.model.EmbedderSource;
-import dev.gannet.core.tenant.Recipe;
 import dev.gannet.core.tenant.TenantHead;
 import dev.gannet.core.tenant.Tenants;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
 
 /**
- * Parses, chunks and embeds the content of one batch. It remembers its work, so that planning the
- * batch again after a conflict repeats none of it.
+ * The passages of one batch's content, for each index of the tenant. It remembers its work, so that
+ * planning the batch again after a conflict repeats none of it.
  */
 final class Preparation {
-
-  /** Content whose vectors may still be on their way. */
-  record Prepared(Content content, List<Chunk> chunks, List<CompletableFuture<float[]>> vectors) {}
+  /** Content, with its passages for each of {@link TenantHead#generations}. */
+  record Prepared(Content content, List<PassageMaker.Pending> passages) {}
 
   private final Tenants tenants;
-  private final EmbedderSource embedders;
+  private final PassageMaker maker;
   private final Map<String, Prepared> byHash = new HashMap<>();
-  private final Map<String, CompletableFuture<float[]>> byModelInput = new HashMap<>();
   private final Map<String, GannetException> refusedByHash = new HashMap<>();
-
-  /** Fails with the model's first failure that is not one text's fault, which ends the batch. */
-  private final CompletableFuture<Void> fault = new CompletableFuture<>();
-
   private TenantHead head;
 
-  Preparation(Tenants tenants, EmbedderSource embedders, TenantHead head) {
+  Preparation(Tenants tenants, PassageMaker maker, TenantHead head) {
     this.tenants = tenants;
-    this.embedders = embedders;
+    this.maker = maker;
     this.head = head;
   }
 
@@ -53,14 +34,13 @@ final class Preparation {
   }
 
   int embedded() {
-    return byModelInput.size();
+    return maker.embedded();
   }
 
   void rebase(TenantHead latest) {
-    if (!Objects.equals(latest.generation(), head.generation())) {
+    if (!latest.generations().equals(head.generations())) {
       byHash.clear();
       refusedByHash.clear();
-      byModelInput.clear();
     }
     head = latest;
   }
@@ -70,7 +50,23 @@ final class Preparation {
     if (refusal != null) {
       throw refusal;
     }
-    return byHash.computeIfAbsent(body.hash(), _ -> prepare(body.content().get()));
+    return byHash.computeIfAbsent(body.hash(), _ -> prepare(body.content().get(), body.passages()));
+  }
+
+  private Prepared prepare(Content content, List<Passages> made) {
+    checkCallersVectors(content);
+    startIndexIfAbsent();
+    return new Prepared(
+        content,
+        head.generations().stream()
+            .map(
+                generation ->
+                    made.stream()
+                        .filter(passages -> passages.generation() == generation.id())
+                        .findAny()
+                        .map(PassageMaker.Pending::of)
+                        .orElseGet(() -> maker.embed(maker.cut(content, head, generation))))
+            .toList());
   }
 
   /**
@@ -82,99 +78,32 @@ final class Preparation {
     byHash.forEach(
         (hash, prepared) -> {
           try {
-            prepared.vectors().forEach(Futures::await);
-          } catch (GannetException | CancellationException e) {
-            throwAnyFault();
-            refusedByHash.put(hash, GannetException.from(e));
+            prepared.passages().forEach(maker::await);
+          } catch (GannetException e) {
+            if (!e.code().blamesInput()) {
+              throw e;
+            }
+            refusedByHash.put(hash, e);
           }
         });
     return refusedByHash.size() > before;
   }
 
-  private CompletableFuture<float[]> embed(Embedder embedder, Recipe recipe, String input) {
-    throwAnyFault();
-    return Futures.ownedBy(fault, embedder.embedPassage(head.tenant(), input))
-        .thenApply(recipe::prepare)
-        .whenComplete(
-            (_, failure) -> {
-              if (failure != null && !GannetException.from(failure).code().blamesInput()) {
-                fault.completeExceptionally(failure);
-              }
-            });
-  }
-
-  private void throwAnyFault() {
-    if (fault.isDone()) {
-      Futures.await(fault);
-    }
-  }
-
-  private Prepared prepare(Content content) {
-    List<Chunk> chunks = new ArrayList<>();
-    List<CompletableFuture<float[]>> vectors = new ArrayList<>();
-    for (Content.Part part : content.parts()) {
-      if (part.vector() != null) {
-        if (!head.acceptsVectors()) {
-          throw GannetException.invalid(
-              "vector",
-              "is refused until the tenant's `embedding` is set, so that two models never mix. PUT /v1/tenants/%s with {\"embedding\":{\"model\":null,\"dimensions\":%d}}, or import with --dimensions."
-                  .formatted(head.tenant(), part.vector().length));
-        }
-        vectors.add(CompletableFuture.completedFuture(recipe().prepare(part.vector())));
-        chunks.add(new Chunk(part.text(), List.of(), 0, 0, 0, part.metadata()));
-        continue;
-      }
-      Recipe recipe = recipe();
-      Embedder embedder = embedder(recipe);
-      for (Chunker.Piece piece : new Chunker(embedder.tokenizer()).cut(content.title(), part)) {
-        chunks.add(piece.chunk());
-        vectors.add(
-            byModelInput.computeIfAbsent(
-                piece.modelInput(), input -> embed(embedder, recipe, input)));
-      }
-    }
-    return new Prepared(content, chunks, vectors);
-  }
-
-  void startIndexIfAbsent() {
+  private void startIndexIfAbsent() {
     if (head.generation() == null) {
-      TenantHead started = tenants.startIndex(head.tenant());
       // The old deletion ticket stays, so that the commit notices a deletion since the plan began.
-      head =
-          new TenantHead(
-              head.tenant(),
-              true,
-              started.version(),
-              started.layout(),
-              head.clearedAt(),
-              started.generation(),
-              started.acceptsVectors());
+      head = tenants.startIndex(head.tenant()).withClearedAt(head.clearedAt());
     }
   }
 
-  private Recipe recipe() {
-    startIndexIfAbsent();
-    return requireNonNull(head.generation()).recipe();
-  }
-
-  private Embedder embedder(Recipe recipe) {
-    if (recipe.model() == null) {
-      throw GannetException.invalid(
-          "vector", "is required, because tenant `" + head.tenant() + "` has no embedding model.");
+  private void checkCallersVectors(Content content) {
+    for (Content.Part part : content.parts()) {
+      if (part.vector() != null && !head.acceptsVectors()) {
+        throw GannetException.invalid(
+            "vector",
+            "is refused until the tenant's `embedding` is set, so that two models never mix. PUT /v1/tenants/%s with {\"embedding\":{\"model\":null,\"dimensions\":%d}}, or import with --dimensions."
+                .formatted(head.tenant(), part.vector().length));
+      }
     }
-    Embedder embedder = Futures.await(embedders.get());
-    recipe.requireModel(head.tenant(), embedder.identity());
-    if (recipe.chunker() != Chunker.VERSION) {
-      throw new GannetException(
-          ErrorCode.MODEL_MISMATCH,
-          "Tenant `"
-              + head.tenant()
-              + "` was cut by chunker "
-              + recipe.chunker()
-              + " and this Gannet has "
-              + Chunker.VERSION
-              + "; use the release that built it.");
-    }
-    return embedder;
   }
 }

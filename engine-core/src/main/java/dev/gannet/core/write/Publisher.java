@@ -1,10 +1,12 @@
 package dev.gannet.core.write;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.gannet.core.catalog.DocumentCatalog;
 import dev.gannet.core.catalog.Publication;
+import dev.gannet.core.index.IndexedDocument;
 import dev.gannet.core.index.SearchIndex;
+import dev.gannet.core.tenant.Generation;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
@@ -44,23 +46,33 @@ final class Publisher {
 
   private OptionalLong stageAndCommit(Proposal proposal) {
     String tenant = proposal.basis().tenant();
-    String staged =
-        proposal.documents().isEmpty()
-            ? null
-            : index.stage(
-                tenant, requireNonNull(proposal.basis().generation()), proposal.documents());
+    List<String> staged = new ArrayList<>();
     OptionalLong version = OptionalLong.empty();
-    turn.readLock().lock();
     try {
-      version = catalog.publish(new Publication(proposal.basis(), proposal.changes(), staged));
+      for (Generation generation : proposal.basis().generations()) {
+        List<IndexedDocument> documents = proposal.documents().get(generation.id());
+        if (documents != null) {
+          staged.add(index.stage(tenant, generation, documents));
+        }
+      }
+      version =
+          commit(new Publication(proposal.basis(), proposal.run(), proposal.changes(), staged));
       return version;
     } finally {
-      turn.readLock().unlock();
       if (version.isPresent()) {
         index.changed(tenant);
-      } else if (staged != null) {
-        index.discard(staged);
+      } else {
+        staged.forEach(index::discard);
       }
+    }
+  }
+
+  private OptionalLong commit(Publication publication) {
+    turn.readLock().lock();
+    try {
+      return catalog.publish(publication);
+    } finally {
+      turn.readLock().unlock();
     }
   }
 }

@@ -9,6 +9,7 @@ import dev.gannet.core.document.Metadata;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.io.Digests;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,15 +26,19 @@ public sealed interface Write {
    *
    * @param stamp the source's cheap sign of this content
    * @param modifiedAt when the source says that it changed
+   * @param passages those that were made beforehand, for some of the tenant's indexes
+   * @param forced whether it replaces content of the same hash
    */
   record Body(
       String hash,
       Supplier<Content> content,
       @Nullable String stamp,
-      @Nullable Instant modifiedAt) {
-
+      @Nullable Instant modifiedAt,
+      List<Passages> passages,
+      boolean forced) {
     public static Body of(Content content) {
-      return new Body(Digests.sha256(content.toBytes()), () -> content, null, null);
+      return new Body(
+          Digests.sha256(content.toBytes()), () -> content, null, null, List.of(), false);
     }
 
     public static Body ofFile(
@@ -42,9 +47,18 @@ public sealed interface Write {
         byte[] bytes,
         @Nullable String stamp,
         @Nullable Instant modifiedAt) {
-      // The name counts too, because it chooses the format and may become the title.
-      String hash = Digests.sha256((fileName + "\n").getBytes(UTF_8), bytes);
-      return new Body(hash, () -> parser.parse(fileName, bytes), stamp, modifiedAt);
+      return new Body(
+          hashOfFile(fileName, bytes),
+          () -> parser.parse(fileName, bytes),
+          stamp,
+          modifiedAt,
+          List.of(),
+          false);
+    }
+
+    /** The name counts too, because it chooses the format and may become the title. */
+    public static String hashOfFile(String fileName, byte[] bytes) {
+      return Digests.sha256((fileName + "\n").getBytes(UTF_8), bytes);
     }
   }
 

@@ -48,7 +48,9 @@ final class WritePlan {
     if (decision.status() == Status.STALE) {
       return Status.STALE;
     }
-    if (!next.live() || Objects.equals(next.contentHash(), before(write.id()).contentHash())) {
+    if (!next.live()
+        || (Objects.equals(next.contentHash(), before(write.id()).contentHash())
+            && !policy.forces(state, write))) {
       contents.remove(write.id());
     } else if (write instanceof Write.Put put) {
       contents.put(write.id(), preparation.prepare(put.body()));
@@ -76,18 +78,23 @@ final class WritePlan {
         .toList();
   }
 
-  /** The documents with new content. */
-  List<IndexedDocument> documents() {
-    List<IndexedDocument> documents = new ArrayList<>();
+  /** The documents with new content, by generation. */
+  Map<Long, List<IndexedDocument>> documents() {
+    Map<Long, List<IndexedDocument>> documents = new HashMap<>();
     contents.forEach(
-        (id, prepared) ->
-            documents.add(
-                new IndexedDocument(
-                    id,
-                    prepared.content().title(),
-                    requireNonNull(requireNonNull(after.get(id)).attributes()),
-                    prepared.chunks(),
-                    prepared.vectors().stream().map(Futures::await).toList())));
+        (id, prepared) -> {
+          for (PassageMaker.Pending passages : prepared.passages()) {
+            documents
+                .computeIfAbsent(passages.generation(), _ -> new ArrayList<>())
+                .add(
+                    new IndexedDocument(
+                        id,
+                        prepared.content().title(),
+                        requireNonNull(requireNonNull(after.get(id)).attributes()),
+                        passages.chunks(),
+                        passages.vectors().stream().map(Futures::await).toList()));
+          }
+        });
     return documents;
   }
 }

@@ -24,6 +24,16 @@ record WritePolicy(Author author, long ticket, Instant now) {
   /** The document's next row; a stale write leaves it as it was. */
   record Decision(Status status, DocumentState next) {}
 
+  /**
+   * Whether the write makes its content anew. Delivered again, it finds its own ticket, and does
+   * not.
+   */
+  boolean forces(DocumentState state, Write write) {
+    return write instanceof Write.Put put
+        && put.body().forced()
+        && ticket > state.tickets().content();
+  }
+
   /** Throws if the write is not allowed. */
   Decision decide(DocumentState state, Write write) {
     if (write instanceof Write.Unreadable unreadable) {
@@ -91,7 +101,9 @@ record WritePolicy(Author author, long ticket, Instant now) {
     Status status =
         current == null
             ? Status.CREATED
-            : edited || !next.equals(current) ? Status.UPDATED : Status.UNCHANGED;
+            : edited || forces(state, put) || !next.equals(current)
+                ? Status.UPDATED
+                : Status.UNCHANGED;
     // The same source version again is a repeated delivery, which must not undo what came since.
     if (status != Status.UNCHANGED
         && put.sourceVersion() != null

@@ -33,7 +33,9 @@ class VersionCheckTest {
           () -> now);
 
   private void answer(int read, long version) {
-    reads.get(read).complete(Map.of("t", new TenantHead("t", true, version, 0, 0, null, false)));
+    reads
+        .get(read)
+        .complete(Map.of("t", new TenantHead("t", true, version, 0, 0, null, false, null)));
   }
 
   @Test

@@ -12,6 +12,7 @@ import dev.gannet.core.tenant.TenantHead;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -37,12 +38,13 @@ class GroupCommitTest {
   private CompletableFuture<OptionalLong> write(long clearedAt, String... ids) {
     Proposal proposal =
         new Proposal(
-            new TenantHead("t", true, 0, 0, clearedAt, null, false),
+            new TenantHead("t", true, 0, 0, clearedAt, null, false, null),
+            null,
             Stream.of(ids)
                 .map(DocumentState::absent)
                 .map(state -> new Publication.Change(state, state, null))
                 .toList(),
-            List.of());
+            Map.of());
     List<Thread> threads = new ArrayList<>();
     CompletableFuture<OptionalLong> result =
         CompletableFuture.supplyAsync(

@@ -9,6 +9,7 @@ import dev.gannet.index.snapshot.SegmentView;
 import dev.gannet.index.snapshot.Snapshot;
 import dev.gannet.index.snapshot.TenantIndex;
 import dev.gannet.index.vector.VectorWriter;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,9 @@ import java.util.stream.Stream;
 final class Merges {
   private static final int LONG_MERGE_CHUNKS = VectorWriter.SMALLEST_GRAPH_WITH_SIGNS;
   private static final int SHORT_MERGE_CHUNKS = 2000;
+
+  /** Between looks at segments that another process is merging. */
+  private static final Duration WHILE_CLAIMED = Duration.ofMillis(250);
 
   private record Running(TenantIndex tenant, Jobs.Length length, List<String> inputs) {}
 
@@ -71,13 +75,23 @@ final class Merges {
     var _ = snapshot.tryLease();
     Runnable work =
         () -> {
+          boolean merged;
           try (snapshot) {
             BuildControl control = jobs.control(length, () -> false);
             control.checkpoint();
-            new Merge(snapshot.head(), views).run(catalog, store, control);
+            merged =
+                views.isEmpty()
+                    || catalog.ifUnclaimed(
+                        merge.inputs(),
+                        () -> new Merge(snapshot.head(), views).run(catalog, store, control));
+          }
+          if (!merged) {
+            Futures.pause(WHILE_CLAIMED);
           }
           Futures.await(tenant.refresh());
-          store.collectGarbage();
+          if (merged) {
+            store.collectGarbage();
+          }
         };
     Runnable forget =
         () -> {

@@ -4,6 +4,8 @@ import dev.gannet.core.concurrent.Futures;
 import dev.gannet.core.concurrent.Pools;
 import dev.gannet.core.write.Receipt;
 import dev.gannet.core.write.Write;
+import dev.gannet.ingest.step.BatchLimit;
+import dev.gannet.ingest.step.StagePolicy;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -20,21 +22,17 @@ import java.util.function.Supplier;
  * parsed, cut or published while others keep the model busy.
  */
 final class BatchPipeline implements AutoCloseable {
-  /** About this much text takes a few seconds to embed. */
-  private static final long BATCH_WEIGHT = 512 << 10;
 
   private static final int BATCH_WRITES = 4000;
 
-  /** A GPU embeds faster than a few cores can cut. */
-  private static final int IN_FLIGHT =
-      Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 2, 8);
+  private static final int IN_FLIGHT = StagePolicy.batchesForThisMachine();
 
   private final Function<List<Write>, Supplier<Receipt>> publisher;
   private final Consumer<Receipt> onPublished;
   private final ExecutorService threads = Pools.background("batches", IN_FLIGHT, IN_FLIGHT);
   private final Deque<CompletableFuture<Receipt>> inFlight = new ArrayDeque<>();
   private List<Write> batch = new ArrayList<>();
-  private long weight;
+  private final BatchLimit limit = new BatchLimit(BATCH_WRITES);
 
   /**
    * Both callbacks run on the caller's thread, in the order of the batches.
@@ -47,11 +45,10 @@ final class BatchPipeline implements AutoCloseable {
   }
 
   void add(Write write, long writeWeight) {
-    batch.add(write);
-    weight += writeWeight;
-    if (weight >= BATCH_WEIGHT || batch.size() == BATCH_WRITES) {
+    if (limit.startsBatch(writeWeight) && !batch.isEmpty()) {
       send();
     }
+    batch.add(write);
   }
 
   /** Returns once everything added is published. */
@@ -70,7 +67,6 @@ final class BatchPipeline implements AutoCloseable {
     }
     inFlight.add(CompletableFuture.supplyAsync(publisher.apply(batch), threads));
     batch = new ArrayList<>();
-    weight = 0;
   }
 
   private void awaitOldest() {

@@ -47,7 +47,8 @@ public final class FolderNaming {
           source.name(),
           source.location(),
           requireNonNullElse(request.acl(), source.acl()),
-          source.sizeWhenHeld());
+          source.sizeWhenHeld(),
+          source.configured());
     }
     String name = name(request);
     Optional<Source> named =
@@ -73,7 +74,8 @@ public final class FolderNaming {
         name,
         path.toString(),
         requireNonNullElse(request.acl(), remembered),
-        named.map(Source::sizeWhenHeld).orElse(0));
+        named.map(Source::sizeWhenHeld).orElse(0),
+        named.map(Source::configured).orElse(false));
   }
 
   /** The roots of the other sources inside this one. */

@@ -42,6 +42,10 @@ public final class Api {
     // Its own threads, because the token to revoke may be the one that fills the others.
     endpoints.add(RevocationEndpoint.endpoint(revoker, Pools.bounded("revocations", 2, BACKLOG)));
     endpoints.addAll(new TenantEndpoints(engine.tenants()).endpoints(quick));
+    // Its own threads, because a call may wait for Temporal.
+    endpoints.addAll(
+        new IngestionEndpoints(engine.ingestions(), Pools.bounded("ingestion-calls", 8, BACKLOG))
+            .endpoints());
     try (InputStream in = requireNonNull(Api.class.getResourceAsStream("openapi.json"))) {
       contract = in.readAllBytes();
     } catch (IOException e) {

@@ -16,7 +16,12 @@ import org.jspecify.annotations.Nullable;
  * @param meter counts the call against a tenant's rate
  */
 public record Call(
-    Caller caller, Map<String, String> path, MultiMap query, Body body, Consumer<String> meter) {
+    Caller caller,
+    Map<String, String> path,
+    MultiMap query,
+    MultiMap headers,
+    Body body,
+    Consumer<String> meter) {
 
   public String tenant() {
     return tenant(null);

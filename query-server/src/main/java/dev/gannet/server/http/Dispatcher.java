@@ -3,7 +3,6 @@ package dev.gannet.server.http;
 import dev.gannet.core.Limits;
 import dev.gannet.core.access.Caller;
 import dev.gannet.core.access.Role;
-import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.server.auth.Authenticator;
 import io.netty.handler.codec.http.QueryStringDecoder;
@@ -14,7 +13,6 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
@@ -49,7 +47,7 @@ final class Dispatcher {
     authenticate(request)
         .compose(
             caller -> {
-              requireRole(caller, endpoint.role());
+              caller.require(endpoint.role());
               MultiMap query = query(request, endpoint);
               Consumer<String> meter = rates.meter(endpoint.rate());
               // Before the body if possible. Otherwise the body may name the tenant, and the call
@@ -62,7 +60,13 @@ final class Dispatcher {
                       bytes ->
                           handle(
                               endpoint,
-                              new Call(caller, context.pathParams(), query, bytes, meter),
+                              new Call(
+                                  caller,
+                                  context.pathParams(),
+                                  query,
+                                  request.headers(),
+                                  bytes,
+                                  meter),
                               request));
             })
         .onComplete(
@@ -110,19 +114,6 @@ final class Dispatcher {
     request.handler(null).resume();
     if (request.headers().contains(HttpHeaders.EXPECT) && request.bytesRead() == 0) {
       request.connection().close();
-    }
-  }
-
-  private static void requireRole(Caller caller, Role needed) {
-    if (!caller.role().includes(needed)) {
-      String role = needed.name().toLowerCase(Locale.ROOT);
-      throw new GannetException(
-          ErrorCode.FORBIDDEN,
-          "This call needs the role `"
-              + role
-              + "`; `gannet token --role "
-              + role
-              + "` prints such a token.");
     }
   }
 

@@ -30,4 +30,14 @@ final class AttributesColumn {
     BinaryInput in = new BinaryInput(column.getBytes());
     return Attributes.readDetailsFrom(in, Acl.readFrom(in));
   }
+
+  static Buffer writeAcl(Acl acl) {
+    BinaryOutput out = new BinaryOutput();
+    acl.writeTo(out);
+    return Buffer.buffer(out.toBytes());
+  }
+
+  static Acl readAcl(Buffer column) {
+    return Acl.readFrom(new BinaryInput(column.getBytes()));
+  }
 }

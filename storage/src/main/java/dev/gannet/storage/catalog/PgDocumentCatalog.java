@@ -15,9 +15,9 @@ import io.vertx.sqlclient.RowSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -71,10 +71,59 @@ public final class PgDocumentCatalog implements DocumentCatalog {
   }
 
   @Override
-  public List<DocumentState> statesOfSource(String tenant, String source) {
-    return database.query(STATES + "and source = $2", tenant, source).stream()
+  public List<DocumentState> statesOfSource(String tenant, String source, String after, int limit) {
+    return database
+        .query(
+            STATES + "and source = $2 and id > $3 order by id limit $4",
+            tenant,
+            source,
+            after,
+            limit)
+        .stream()
         .map(PgDocumentCatalog::state)
         .toList();
+  }
+
+  @Override
+  public long countOfSource(String tenant, String source) {
+    return database
+        .query("select count(*) from documents where tenant = $1 and source = $2", tenant, source)
+        .iterator()
+        .next()
+        .getLong(0);
+  }
+
+  @Override
+  public List<Published> published(String tenant, String after, int limit) {
+    return database
+        .query(
+            "select id, greatest(content_version, logged_version, 0), attributes from documents"
+                + " where tenant = $1 and id > $2 order by id limit $3",
+            tenant,
+            after,
+            limit)
+        .stream()
+        .map(row -> new Published(row.getString(0), row.getLong(1), AttributesColumn.read(row)))
+        .toList();
+  }
+
+  @Override
+  public void reassert(String tenant, Collection<String> ids) {
+    var _ =
+        database.transaction(
+            session -> {
+              TenantRows.lock(session, tenant);
+              return session.query(
+                  """
+                  insert into documents (tenant, id, revision, content_ticket, acl_ticket,
+                    metadata_ticket, content_version, logged_version)
+                  select $1, unnest($2::text[]), 1, 0, 0, 0, 0, $3
+                  on conflict (tenant, id) do update set logged_version = excluded.logged_version
+                  """,
+                  tenant,
+                  RunRows.texts(Set.copyOf(ids)),
+                  TenantRows.advanceVersion(session, tenant));
+            });
   }
 
   private static DocumentState state(Row row) {
@@ -107,12 +156,16 @@ public final class PgDocumentCatalog implements DocumentCatalog {
         session -> {
           TenantHead basis = publication.basis();
           TenantHead head = TenantRows.lock(session, basis.tenant());
+          if (publication.run() != null) {
+            RunRows.requireActive(session, publication.run());
+          }
           long version = head.version() + 1;
           boolean asPlanned =
               head.clearedAt() == basis.clearedAt()
-                  && (publication.staged() == null
-                      || (Objects.equals(head.generation(), basis.generation())
-                          && goLive(session, publication.staged(), version)))
+                  && (publication.staged().isEmpty()
+                      || (head.generations().equals(basis.generations())
+                          && publication.staged().stream()
+                              .allMatch(name -> goLive(session, name, version))))
                   && writeRows(session, head.tenant(), publication.changes(), version);
           if (!asPlanned) {
             session.rollBack();

@@ -2,8 +2,12 @@ package dev.gannet.storage.catalog;
 
 import dev.gannet.core.catalog.Manifest;
 import dev.gannet.core.catalog.SegmentCatalog;
+import dev.gannet.core.tenant.Generation;
+import dev.gannet.core.tenant.Side;
 import dev.gannet.core.tenant.TenantHead;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -46,16 +50,18 @@ public final class PgSegmentCatalog implements SegmentCatalog {
   }
 
   @Override
-  public Manifest manifest(String tenant, long version, Set<String> known) {
+  public Manifest manifest(String tenant, Side side, long version, Set<String> known) {
     return database.snapshot(
         session -> {
-          TenantHead head = TenantRows.read(session, tenant);
+          TenantHead head = TenantRows.read(session, tenant).on(side);
+          Generation generation = head.generation();
           List<Manifest.Entry> segments =
               session
                   .query(
                       "select name, folded_version from segments where tenant = $1 and state ="
-                          + " 'live' order by folded_version, name",
-                      tenant)
+                          + " 'live' and generation = $2 order by folded_version, name",
+                      tenant,
+                      generation == null ? null : generation.id())
                   .stream()
                   .map(row -> new Manifest.Entry(row.getString(0), row.getLong(1)))
                   .toList();
@@ -133,5 +139,35 @@ public final class PgSegmentCatalog implements SegmentCatalog {
   public void forget(List<String> names) {
     Object array = names.toArray(String[]::new);
     database.query("delete from segments where name = any($1) and state = 'retired'", array);
+  }
+
+  @Override
+  public Set<String> unknown(Collection<String> names) {
+    Set<String> unknown = new HashSet<>(names);
+    database
+        .query("select name from segments where name = any($1)", RunRows.texts(names))
+        .forEach(row -> unknown.remove(row.getString(0)));
+    return unknown;
+  }
+
+  @Override
+  public boolean ifUnclaimed(List<String> names, Runnable merge) {
+    Session session = database.sessionForLock();
+    try {
+      boolean claimed =
+          session
+              .one(
+                  "select coalesce(bool_and(state = 'live' and"
+                      + " pg_try_advisory_lock(hashtextextended(name, 1))), false) from segments"
+                      + " where name = any($1)",
+                  RunRows.texts(names))
+              .getBoolean(0);
+      if (claimed) {
+        merge.run();
+      }
+      return claimed;
+    } finally {
+      session.releaseLocks();
+    }
   }
 }

@@ -1,21 +1,14 @@
 package dev.gannet.storage.catalog;
 
 import dev.gannet.core.Progress;
-import dev.gannet.core.access.Acl;
 import dev.gannet.core.catalog.SourceCatalog;
 import dev.gannet.core.concurrent.Futures;
-import dev.gannet.core.error.GannetException;
-import dev.gannet.core.io.BinaryInput;
-import dev.gannet.core.io.BinaryOutput;
-import io.vertx.core.buffer.Buffer;
+import dev.gannet.core.ingestion.Run;
 import java.time.Duration;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Sources in PostgreSQL. A sync's lock is an advisory lock, which ends with its connection. */
+/** Sources in PostgreSQL. A name's lock is an advisory lock, which ends with its connection. */
 public final class PgSourceCatalog implements SourceCatalog {
-  private static final Logger LOG = LoggerFactory.getLogger(PgSourceCatalog.class);
 
   private final Database database;
 
@@ -27,8 +20,8 @@ public final class PgSourceCatalog implements SourceCatalog {
   public List<Source> sources(String tenant) {
     return database
         .query(
-            "select name, location, acl, size_when_held from sources where tenant = $1 order by"
-                + " name",
+            "select name, location, acl, size_when_held, configured from sources where tenant = $1"
+                + " order by name",
             tenant)
         .stream()
         .map(
@@ -36,29 +29,52 @@ public final class PgSourceCatalog implements SourceCatalog {
                 new Source(
                     row.getString(0),
                     row.getString(1),
-                    Acl.readFrom(new BinaryInput(row.getBuffer(2).getBytes())),
-                    row.getInteger(3)))
+                    AttributesColumn.readAcl(row.getBuffer(2)),
+                    row.getInteger(3),
+                    row.getBoolean(4)))
         .toList();
   }
 
   @Override
-  public void save(String tenant, Source source) {
-    BinaryOutput acl = new BinaryOutput();
-    source.acl().writeTo(acl);
+  public void save(Run run, Source source) {
     database.transaction(
         session -> {
-          TenantRows.lock(session, tenant);
+          TenantRows.lock(session, run.tenant());
+          RunRows.requireActive(session, run.id());
           return session.query(
               """
-              insert into sources values ($1, $2, $3, $4, $5) on conflict (tenant, name)
-              do update set location = excluded.location, acl = excluded.acl, size_when_held = excluded.size_when_held
+              insert into sources values ($1, $2, $3, $4, $5, $6) on conflict (tenant, name) do update
+              set location = excluded.location, acl = excluded.acl,
+                size_when_held = excluded.size_when_held, configured = excluded.configured
               """,
-              tenant,
+              run.tenant(),
               source.name(),
               source.location(),
-              Buffer.buffer(acl.toBytes()),
-              source.sizeWhenHeld());
+              AttributesColumn.writeAcl(source.acl()),
+              source.sizeWhenHeld(),
+              source.configured());
         });
+  }
+
+  /** The bucket holds a second's tokens, and at least one. */
+  @Override
+  public Duration takeToken(String tenant, String source, double perSecond) {
+    double untilFull =
+        database
+            .query(
+                """
+                insert into source_buckets as b values ($1, $2, now() + make_interval(secs => $3))
+                on conflict (tenant, source) do update
+                set full_at = greatest(b.full_at, now()) + make_interval(secs => $3)
+                returning extract(epoch from full_at - now())::float8
+                """,
+                tenant,
+                source,
+                1 / perSecond)
+            .iterator()
+            .next()
+            .getDouble(0);
+    return Duration.ofNanos((long) (1e9 * Math.max(0, untilFull - Math.max(1, 1 / perSecond))));
   }
 
   @Override
@@ -69,19 +85,13 @@ public final class PgSourceCatalog implements SourceCatalog {
       while (!session
           .one("select pg_try_advisory_lock(hashtextextended($1, 0))", key)
           .getBoolean(0)) {
-        progress.update("Waiting for another sync of " + name, 0, 1);
+        progress.update("Waiting for another command on  " + name, 0, 1);
         Futures.pause(Duration.ofMillis(200));
       }
     } catch (RuntimeException e) {
       session.close();
       throw e;
     }
-    return () -> {
-      try (session) {
-        session.query("select pg_advisory_unlock_all()");
-      } catch (GannetException e) {
-        LOG.debug("The lock ended with its connection", e);
-      }
-    };
+    return session::releaseLocks;
   }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.gannet.core.catalog.TenantCatalog;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
-import dev.gannet.core.model.Embedder;
 import dev.gannet.core.tenant.Generation;
 import dev.gannet.core.tenant.Language;
 import dev.gannet.core.tenant.Recipe;
@@ -88,7 +87,7 @@ public final class PgTenantCatalog implements TenantCatalog {
         .getBoolean(0)) {
       throw new GannetException(
           ErrorCode.MODEL_MISMATCH,
-          "Tenant `%s` has documents made with another %s. Delete them or the tenant first, or use another tenant."
+          "Tenant `%s` has documents made with another %s. Run `gannet reindex`, or delete them or the tenant first."
               .formatted(tenant, setting));
     }
   }
@@ -105,20 +104,7 @@ public final class PgTenantCatalog implements TenantCatalog {
   }
 
   private static void startGeneration(Session session, String tenant, Recipe recipe) {
-    Embedder.Identity model = recipe.model();
-    Long id =
-        session
-            .one(
-                "insert into generations (model_name, model_digest, dimensions, metric, chunker,"
-                    + " analyzer, language) values ($1, $2, $3, $4, $5, $6, $7) returning id",
-                model == null ? null : model.name(),
-                model == null ? null : model.digest(),
-                recipe.dimensions(),
-                recipe.metric().name(),
-                recipe.chunker(),
-                recipe.analyzer(),
-                recipe.language().code())
-            .getLong(0);
+    long id = TenantRows.addGeneration(session, recipe, null);
     session.query("update tenants set generation = $2 where id = $1", tenant, id);
     retireSegments(session, tenant);
     TenantRows.advanceVersion(session, tenant);
@@ -138,7 +124,15 @@ public final class PgTenantCatalog implements TenantCatalog {
           if (deleted.rowCount() == 0) {
             return false;
           }
-          for (String table : List.of("documents", "contents", "sources")) {
+          session.query(
+              """
+              with gone as (delete from runs where tenant = $1 returning id),
+                items as (delete from run_items where run in (select id from gone))
+              delete from run_batches where run in (select id from gone)
+              """,
+              tenant);
+          for (String table :
+              List.of("documents", "contents", "sources", "source_buckets", "scope_documents")) {
             session.query("delete from " + table + " where tenant = $1", tenant);
           }
           retireSegments(session, tenant);
@@ -152,6 +146,7 @@ public final class PgTenantCatalog implements TenantCatalog {
   }
 
   private static void retireSegments(Session session, String tenant) {
+    TenantRows.dropStandby(session, tenant);
     session.query(
         "update segments set state = 'retired' where tenant = $1 and state = 'live'", tenant);
   }

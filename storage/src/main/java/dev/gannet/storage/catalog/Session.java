@@ -44,6 +44,16 @@ final class Session implements AutoCloseable {
     end("rollback");
   }
 
+  /** Closes a session that holds advisory locks, which would otherwise stay with its connection. */
+  void releaseLocks() {
+    try {
+      query("select pg_advisory_unlock_all()");
+    } catch (GannetException e) {
+      LOG.debug("The locks ended with their connection", e);
+    }
+    close();
+  }
+
   @Override
   public void close() {
     try {

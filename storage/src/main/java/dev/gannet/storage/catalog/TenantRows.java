@@ -7,18 +7,40 @@ import dev.gannet.core.tenant.Metric;
 import dev.gannet.core.tenant.Recipe;
 import dev.gannet.core.tenant.TenantHead;
 import io.vertx.sqlclient.Row;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and locks rows of {@code tenants}. */
+/** Reads and changes rows of {@code tenants} and {@code generations}. */
 final class TenantRows {
+  private static final List<String> GENERATION =
+      List.of(
+          "id",
+          "model_name",
+          "model_digest",
+          "dimensions",
+          "metric",
+          "chunker",
+          "chunk_tokens",
+          "analyzer",
+          "language",
+          "model_source");
+
   static final String SELECT =
       """
-      select t.id, t.deleted, t.active_version, t.layout, t.cleared_at, t.accepts_vectors, t.generation,
-        g.model_name, g.model_digest, g.dimensions, g.metric, g.chunker, g.analyzer, g.language
+      select t.id, t.deleted, t.active_version, t.layout, t.cleared_at, t.accepts_vectors, %s, %s
       from tenants t left join generations g on g.id = t.generation
-      """;
+        left join generations s on s.id = t.standby and t.standby_until is not null
+      """
+          .formatted(generationColumns("g"), generationColumns("s"));
 
   private TenantRows() {}
+
+  static String generationColumns(String alias) {
+    return GENERATION.stream()
+        .map(column -> alias + "." + column)
+        .collect(Collectors.joining(", "));
+  }
 
   static TenantHead read(Session session, String tenant) {
     return session.query(SELECT + "where t.id = $1", tenant).stream()
@@ -46,6 +68,35 @@ final class TenantRows {
         .getLong(0);
   }
 
+  static long addGeneration(Session session, Recipe recipe, @Nullable String modelSource) {
+    Embedder.Identity model = recipe.model();
+    return session
+        .one(
+            "insert into generations (%s) values (default, $1, $2, $3, $4, $5, $6, $7, $8, $9) returning id"
+                .formatted(String.join(", ", GENERATION)),
+            model == null ? null : model.name(),
+            model == null ? null : model.digest(),
+            recipe.dimensions(),
+            recipe.metric().name(),
+            recipe.chunker(),
+            recipe.chunkTokens(),
+            recipe.analyzer(),
+            recipe.language().code(),
+            modelSource)
+        .getLong(0);
+  }
+
+  static void dropStandby(Session session, String tenant) {
+    session.query(
+        "update segments set state = 'retired' where tenant = $1 and generation = (select standby"
+            + " from tenants where id = $1)",
+        tenant);
+    session.query(
+        "update tenants set standby = null, standby_run = null, standby_from = null, standby_until"
+            + " = null where id = $1",
+        tenant);
+  }
+
   static TenantHead head(Row row) {
     return new TenantHead(
         row.getString(0),
@@ -53,28 +104,32 @@ final class TenantRows {
         row.getLong(2),
         row.getLong(3),
         row.getLong(4),
-        generation(row),
-        row.getBoolean(5));
+        generation(row, 6),
+        row.getBoolean(5),
+        generation(row, 6 + GENERATION.size()));
   }
 
-  private static @Nullable Generation generation(Row row) {
-    Long id = row.getLong(6);
+  /** Reads {@link #generationColumns} from this column on. */
+  static @Nullable Generation generation(Row row, int at) {
+    Long id = row.getLong(at);
     if (id == null) {
       return null;
     }
-    int dimensions = row.getInteger(9);
+    int dimensions = row.getInteger(at + 3);
     Embedder.Identity model =
-        row.getString(7) == null
+        row.getString(at + 1) == null
             ? null
-            : new Embedder.Identity(row.getString(7), row.getString(8), dimensions);
+            : new Embedder.Identity(row.getString(at + 1), row.getString(at + 2), dimensions);
     return new Generation(
         id,
         new Recipe(
             model,
             dimensions,
-            Metric.valueOf(row.getString(10)),
-            row.getInteger(11),
-            row.getInteger(12),
-            new Language(row.getString(13))));
+            Metric.valueOf(row.getString(at + 4)),
+            row.getInteger(at + 5),
+            row.getInteger(at + 6),
+            row.getInteger(at + 7),
+            new Language(row.getString(at + 8))),
+        row.getString(at + 9));
   }
 }

@@ -13,7 +13,6 @@ import software.amazon.awssdk.core.exception.SdkException;
  * failed. A server's own text is left out, since it may quote the credentials.
  */
 final class S3Failures {
-  private static final ErrorCode UNAVAILABLE = ErrorCode.CATALOG_UNAVAILABLE;
 
   private S3Failures() {}
 
@@ -38,11 +37,11 @@ final class S3Failures {
             + (store.endpoint() == null ? "" : " at " + store.endpoint())
             + " ";
     if (failure instanceof AwsServiceException answer) {
-      return new GannetException(UNAVAILABLE, subject + refusal(answer));
+      return new GannetException(ErrorCode.STORE_UNAVAILABLE, subject + refusal(answer));
     }
     if (GannetException.reason(failure).contains("Unable to load credentials")) {
       return new GannetException(
-          UNAVAILABLE,
+          ErrorCode.STORE_UNAVAILABLE,
           subject
               + "needs credentials, and none were found. Set AWS_ACCESS_KEY_ID and"
               + " AWS_SECRET_ACCESS_KEY, or give this process a role.",
@@ -56,7 +55,7 @@ final class S3Failures {
         (root instanceof UnknownHostException ? "unknown host " : "")
             + GannetException.reason(root);
     return new GannetException(
-        UNAVAILABLE,
+        ErrorCode.STORE_UNAVAILABLE,
         subject
             + "is unreachable ("
             + reason

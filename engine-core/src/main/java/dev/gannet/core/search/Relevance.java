@@ -1,4 +1,4 @@
-package dev.gannet.cli.eval;
+package dev.gannet.core.search;
 
 import java.util.Comparator;
 import java.util.List;
@@ -7,6 +7,9 @@ import java.util.stream.IntStream;
 
 /** Ranking measures, as trec_eval defines them. A grade above 0 is relevant, and is the gain. */
 public final class Relevance {
+  /** A query, with the grade of each judged document. */
+  public record Query(String id, String text, Map<String, Integer> grades) {}
+
   private Relevance() {}
 
   public static double ndcg(List<String> ranking, Map<String, Integer> grades, int depth) {

@@ -1,0 +1,193 @@
+package dev.gannet.core.ingestion;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.gannet.core.catalog.RunCatalog;
+import dev.gannet.core.catalog.StandbyCatalog;
+import dev.gannet.core.chunk.Chunker;
+import dev.gannet.core.concurrent.Futures;
+import dev.gannet.core.error.ErrorCode;
+import dev.gannet.core.error.GannetException;
+import dev.gannet.core.model.Embedder;
+import dev.gannet.core.model.EmbedderSource;
+import dev.gannet.core.tenant.Generation;
+import dev.gannet.core.tenant.Language;
+import dev.gannet.core.tenant.Recipe;
+import dev.gannet.core.tenant.Tenants;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Starts the move of a tenant to a new index, or back to its last one. Every method blocks. */
+public final class Reindexing {
+  private static final int FEWEST_CHUNK_TOKENS = 32;
+
+  /**
+   * What to change. Null keeps a value.
+   *
+   * @param model where to load it from, or {@code default} for the configured one, which is also
+   *     what a tenant gets that was never reindexed
+   * @param chunkTokens 0 for the most that the model reads
+   */
+  public record Change(
+      @Nullable String model,
+      @Nullable Integer chunkTokens,
+      @Nullable Language language,
+      @Nullable GoldenSet golden) {}
+
+  private final Tenants tenants;
+  private final StandbyCatalog standbys;
+  private final RunCatalog runs;
+  private final Launcher launcher;
+  private final EmbedderSource embedders;
+  private final String configuredModel;
+
+  /**
+   * {@code configuredModel} is the source by which {@code embedders} knows the configured model.
+   */
+  public Reindexing(
+      Tenants tenants,
+      StandbyCatalog standbys,
+      RunCatalog runs,
+      Launcher launcher,
+      EmbedderSource embedders,
+      String configuredModel) {
+    this.tenants = tenants;
+    this.standbys = standbys;
+    this.runs = runs;
+    this.launcher = launcher;
+    this.embedders = embedders;
+    this.configuredModel = configuredModel;
+  }
+
+  /** Goes on with a reindex to the same end that failed, if there is one. */
+  public Run start(String tenant, Change change) {
+    Generation active = tenants.get(tenant).generation();
+    if (active == null) {
+      throw conflict("Tenant `" + tenant + "` has no index yet.");
+    }
+    String source = modelSource(active, change);
+    Recipe recipe = recipe(active.recipe(), source, change);
+    RunRequest request =
+        RunRequest.onIndex(
+            RunRequest.Kind.REINDEX, change.golden() == null ? null : change.golden().toJson());
+    String activeSource = sourceOf(active);
+    return resume(tenant, standby -> standby.generation().recipe().sameAs(recipe), request)
+        .orElseGet(
+            () ->
+                launch(tenant, request, run -> standbys.start(run, recipe, source, activeSource)));
+  }
+
+  /** Gives the index of before the last switch what was written since, and switches back to it. */
+  public Run rollBack(String tenant) {
+    RunRequest request = RunRequest.onIndex(RunRequest.Kind.REINDEX, null);
+    Generation active = tenants.get(tenant).generation();
+    return resume(
+            tenant, standby -> active != null && standby.generation().id() < active.id(), request)
+        .orElseGet(
+            () -> {
+              requireRetained(tenant);
+              return launch(tenant, request, standbys::revive);
+            });
+  }
+
+  /** Frees the index of before the last switch, or what a failed reindex had built. */
+  public void dropStandby(String tenant) {
+    StandbyCatalog.Standby standby = standbys.find(tenant).orElseThrow(() -> nothingKept(tenant));
+    if (filler(standby).filter(run -> run.status().isActive()).isPresent()) {
+      throw conflict("The reindex " + standby.run() + " is under way; cancel it instead.");
+    }
+    standbys.drop(tenant, standby.run());
+  }
+
+  /** The run that is filling the tenant's standby, or that filled or retired it last. */
+  public Optional<Run> latest(String tenant) {
+    return standbys.find(tenant).flatMap(this::filler);
+  }
+
+  private Optional<Run> filler(StandbyCatalog.Standby standby) {
+    return runs.find(standby.run()).map(launcher::checked);
+  }
+
+  private Optional<Run> resume(
+      String tenant, Predicate<StandbyCatalog.Standby> fits, RunRequest request) {
+    return standbys
+        .find(tenant)
+        .filter(standby -> standby.follows() && fits.test(standby))
+        .flatMap(this::filler)
+        .filter(run -> run.request().equals(request) && launcher.reopen(run))
+        .flatMap(run -> runs.find(run.id()));
+  }
+
+  private void requireRetained(String tenant) {
+    if (standbys.find(tenant).filter(standby -> !standby.follows()).isEmpty()) {
+      throw nothingKept(tenant);
+    }
+  }
+
+  private Run launch(String tenant, RunRequest request, Consumer<Run> prepare) {
+    try {
+      return Launcher.unlessLocked(
+          launcher.start(tenant, request, Run.USUAL_PRIORITY, null, prepare));
+    } catch (GannetException e) {
+      standbys
+          .find(tenant)
+          .filter(standby -> runs.find(standby.run()).isEmpty())
+          .ifPresent(standby -> standbys.drop(tenant, standby.run()));
+      throw e;
+    }
+  }
+
+  private @Nullable String modelSource(Generation active, Change change) {
+    if (active.recipe().model() == null) {
+      if (change.model() != null || change.chunkTokens() != null) {
+        throw conflict(
+            "This tenant's callers bring its passages and vectors, so only its language can"
+                + " change.");
+      }
+      return null;
+    }
+    String source =
+        requireNonNullElse(change.model(), requireNonNullElse(active.modelSource(), "default"));
+    return source.equals("default") ? configuredModel : source;
+  }
+
+  /** The old model must stay within reach of every node, whatever it is configured with later. */
+  private @Nullable String sourceOf(Generation active) {
+    Embedder.Identity model = active.recipe().model();
+    if (model == null || active.modelSource() != null) {
+      return active.modelSource();
+    }
+    return Futures.await(embedders.get()).identity().digest().equals(model.digest())
+        ? configuredModel
+        : model.name();
+  }
+
+  private Recipe recipe(Recipe old, @Nullable String source, Change change) {
+    Language language = requireNonNullElse(change.language(), old.language());
+    if (source == null) {
+      return old.in(language);
+    }
+    Embedder embedder = Futures.await(embedders.named(source));
+    int most = embedder.tokenizer().tokenLimit();
+    int tokens = requireNonNullElse(change.chunkTokens(), Math.min(old.chunkTokens(), most));
+    if (tokens != 0 && (tokens < FEWEST_CHUNK_TOKENS || tokens > most)) {
+      throw GannetException.invalid(
+          "--chunk-tokens",
+          "must be from %d to %d, or 0 for the most that the model reads."
+              .formatted(FEWEST_CHUNK_TOKENS, most));
+    }
+    Embedder.Identity model = embedder.identity();
+    return new Recipe(
+        model, model.dimensions(), old.metric(), Chunker.VERSION, tokens, old.analyzer(), language);
+  }
+
+  private static GannetException nothingKept(String tenant) {
+    return conflict("Tenant `" + tenant + "` keeps no earlier index.");
+  }
+
+  private static GannetException conflict(String message) {
+    return new GannetException(ErrorCode.INGESTION_CONFLICT, message);
+  }
+}

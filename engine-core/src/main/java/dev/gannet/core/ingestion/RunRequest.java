@@ -1,0 +1,97 @@
+package dev.gannet.core.ingestion;
+
+import dev.gannet.core.Names;
+import dev.gannet.core.error.GannetException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run is asked to do.
+ *
+ * @param connection the source, or empty for work on the index
+ * @param scope has its own lock and retirements
+ * @param subject what the {@link Kind} says
+ */
+public record RunRequest(
+    Kind kind,
+    String connection,
+    String scope,
+    Mode mode,
+    @Nullable String subject,
+    boolean confirmsDeletions) {
+  /** The kinds of run, and the subject of each. */
+  public enum Kind {
+    /** A configured connector. The subject is a run whose held deletions are confirmed, if any. */
+    SYNC,
+    /** A folder on the runner's own machine. The subject is the path within it to sync. */
+    FOLDER,
+    /** The subject is the id of one document to read again. */
+    DOCUMENT,
+    /** The subject is the run whose failed documents are read again. */
+    RETRY,
+    /** The subject is the golden set as JSON, if there is one. */
+    REINDEX,
+    RECONCILE
+  }
+
+  /** {@code FORCE} parses and embeds even what has not changed. */
+  public enum Mode {
+    INCREMENTAL,
+    FORCE
+  }
+
+  /** A sync of a connector, or with {@code document} a fresh read of that one. */
+  public static RunRequest of(
+      String connection, @Nullable String scope, @Nullable String document, Mode mode) {
+    if (document != null && scope != null) {
+      throw GannetException.invalid("source_scope_id", "does not apply to one document.");
+    }
+    String name = Names.normalized("connection_id", connection);
+    return document == null ? sync(name, scope, mode) : document(name, document, mode);
+  }
+
+  private static RunRequest sync(String connection, @Nullable String scope, Mode mode) {
+    String name = scope == null ? connection : Names.normalized("source_scope_id", scope);
+    if (name.contains("/")) {
+      throw GannetException.invalid("source_scope_id", "must not contain `/`.");
+    }
+    return new RunRequest(Kind.SYNC, connection, name, mode, null, false);
+  }
+
+  private static RunRequest document(String connection, String id, Mode mode) {
+    String name = Names.normalized("document_id", id);
+    if (!name.equals(connection) && !name.startsWith(connection + "/")) {
+      throw GannetException.invalid("document_id", "must start with the connection id and `/`.");
+    }
+    return new RunRequest(Kind.DOCUMENT, connection, connection, mode, name, false);
+  }
+
+  public static RunRequest onIndex(Kind kind, @Nullable String subject) {
+    return new RunRequest(kind, "", "", Mode.INCREMENTAL, subject, false);
+  }
+
+  RunRequest then(Kind next, @Nullable String nextSubject) {
+    return new RunRequest(next, connection, scope, mode, nextSubject, false);
+  }
+
+  RunRequest incremental() {
+    return new RunRequest(kind, connection, scope, Mode.INCREMENTAL, subject, confirmsDeletions);
+  }
+
+  /** Whether it lists its source, and so may retire documents. */
+  public boolean isScan() {
+    return kind == Kind.SYNC || kind == Kind.FOLDER;
+  }
+
+  public boolean isOnIndex() {
+    return kind == Kind.REINDEX || kind == Kind.RECONCILE;
+  }
+
+  public boolean hasOwnScope() {
+    return !scope.equals(connection);
+  }
+
+  /** What no two active runs of a tenant may share. A single change waits for nothing. */
+  public @Nullable String lock() {
+    return kind == Kind.DOCUMENT ? null : connection + "/" + scope;
+  }
+}

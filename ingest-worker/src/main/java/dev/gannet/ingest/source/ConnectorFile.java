@@ -1,0 +1,136 @@
+package dev.gannet.ingest.source;
+
+import dev.gannet.core.Names;
+import dev.gannet.core.access.Acl;
+import dev.gannet.core.error.ErrorCode;
+import dev.gannet.core.error.GannetException;
+import dev.gannet.core.error.Spelling;
+import dev.gannet.core.ingestion.Connections;
+import dev.gannet.core.json.Json;
+import dev.gannet.core.json.JsonInput;
+import dev.gannet.core.write.RecordJson;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** The connectors that a process was started with. */
+public final class ConnectorFile implements Connections {
+  public static final ConnectorFile EMPTY = new ConnectorFile(List.of());
+
+  private static final List<String> COMMON_FIELDS =
+      List.of("id", "type", "tenant", "enabled", "acl", "requests_per_second");
+
+  private final List<Connection> connections;
+
+  private ConnectorFile(List<Connection> connections) {
+    this.connections = connections;
+  }
+
+  public static ConnectorFile read(Path file) {
+    Map<String, ConnectorType> types = new TreeMap<>();
+    ServiceLoader.load(ConnectorType.class).forEach(type -> types.put(type.name(), type));
+    Set<List<String>> names = new HashSet<>();
+    Function<JsonNode, Connection> entry =
+        fields -> {
+          Connection connection = connection(fields, types);
+          if (!names.add(List.of(connection.tenant(), connection.id()))) {
+            throw GannetException.invalid("id", "is used twice.");
+          }
+          return connection;
+        };
+    return new ConnectorFile(YamlFile.entries(file, "connectors", entry, List.of(), _ -> {}));
+  }
+
+  private static Connection connection(JsonNode fields, Map<String, ConnectorType> types) {
+    ConnectorType type =
+        fields.path("type").isString() ? types.get(fields.path("type").stringValue()) : null;
+    if (type == null) {
+      throw GannetException.invalid("type", "must be one of " + types.keySet() + ".");
+    }
+    Common common =
+        JsonInput.read(Json.MAPPER.writeValueAsBytes(fields), in -> new Common(in, type));
+    String id = Names.normalized("id", common.id);
+    if (id.contains("/")) {
+      throw GannetException.invalid("id", "must not contain `/`.");
+    }
+    return new Connection(
+        id,
+        common.tenant,
+        common.enabled,
+        common.acl,
+        common.requestsPerSecond,
+        type.configure(id, fields));
+  }
+
+  @Override
+  public void requireEnabled(String tenant, String id) {
+    var _ = get(tenant, id);
+  }
+
+  /** Another tenant's connector looks absent. */
+  public Connection get(String tenant, String id) {
+    Connection connection =
+        of(tenant)
+            .filter(each -> each.id().equals(id))
+            .findAny()
+            .orElseThrow(
+                () ->
+                    new GannetException(
+                        ErrorCode.NOT_FOUND,
+                        "Tenant `%s` has no connector `%s`. Add it to the connector file (GANNET_CONNECTOR_CONFIG_PATH) of every server and worker, and restart them."
+                            .formatted(tenant, Spelling.shorten(id))));
+    if (!connection.enabled()) {
+      throw GannetException.invalid("connection_id", "names a connector that is not enabled.");
+    }
+    return connection;
+  }
+
+  public int size() {
+    return connections.size();
+  }
+
+  /** Whether enabled or not. */
+  public Stream<Connection> of(String tenant) {
+    return connections.stream().filter(connection -> connection.tenant().equals(tenant));
+  }
+
+  /** The fields that every type has. */
+  private static final class Common {
+    private String id = "";
+    private String tenant = "DEFAULT";
+    private boolean enabled = true;
+    private @Nullable Acl acl;
+    private double requestsPerSecond;
+
+    Common(JsonInput in, ConnectorType type) {
+      in.object(
+          Stream.concat(COMMON_FIELDS.stream(), type.fields().stream()).toList(),
+          name -> {
+            switch (name) {
+              case "id" -> id = in.identifier();
+              case "tenant" -> tenant = Names.tenant(in.identifier());
+              case "enabled" -> enabled = in.bool();
+              case "acl" -> acl = RecordJson.acl(in);
+              case "requests_per_second" -> requestsPerSecond = rate(in);
+              default -> in.tree();
+            }
+          });
+    }
+
+    private static double rate(JsonInput in) {
+      float rate = in.number();
+      if (rate < 0.001) {
+        throw in.invalid("must be at least 0.001; leave it out for no limit.");
+      }
+      return rate;
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package dev.gannet.ingest.step;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.gannet.core.document.Content;
+import dev.gannet.core.error.ErrorCode;
+import dev.gannet.core.error.GannetException;
+import dev.gannet.core.ingestion.Run;
+import dev.gannet.core.ingestion.RunRequest;
+import dev.gannet.core.tenant.Generation;
+import dev.gannet.core.tenant.TenantHead;
+import dev.gannet.core.write.PassageMaker;
+import dev.gannet.core.write.Passages;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The stages that are the same for every job: parsing, and cutting with embedding. */
+final class BatchWork {
+  private static final int CHARS_PER_CHUNK_TIMEOUT = 1_000_000;
+
+  private final Ports ports;
+  private final StagePolicy policy;
+
+  BatchWork(Ports ports, StagePolicy policy) {
+    this.ports = ports;
+    this.policy = policy;
+  }
+
+  Batch parse(Batch batch, Attempts attempts) {
+    return new Batch(
+        batch.documents().stream()
+            .map(document -> document instanceof Staged.Raw raw ? parse(raw, attempts) : document)
+            .toList(),
+        batch.embedded());
+  }
+
+  private Staged parse(Staged.Raw raw, Attempts attempts) {
+    try {
+      Content content =
+          attempts.retrying(
+              "Parsing it",
+              policy.parseTimeout(),
+              policy.parseAttempts(),
+              () -> {},
+              () -> ports.parser().parse(raw.fileName(), raw.bytes()));
+      return new Staged.Parsed(raw.id(), raw.origin(), content, List.of());
+    } catch (GannetException e) {
+      return new Staged.Failed(raw.id(), Attempts.ofDocument(e));
+    }
+  }
+
+  /** Adds the passages that are lacking for the targets. */
+  Batch embed(Run run, Batch batch, TenantHead head, List<Generation> targets, Attempts attempts) {
+    PassageMaker maker =
+        new PassageMaker(
+            ports.embedders(), run.tenant(), run.request().kind() != RunRequest.Kind.DOCUMENT);
+    // Loading may mean downloading, which no stage's timeout allows for.
+    targets.stream().filter(target -> target.recipe().model() != null).forEach(maker::embedder);
+    Map<String, Staged> documents = new LinkedHashMap<>();
+    batch.documents().forEach(document -> documents.put(document.id(), document));
+    Map<String, List<PassageMaker.Cut>> cuts = new LinkedHashMap<>();
+    for (Staged.Parsed document : batch.parsed().toList()) {
+      try {
+        cuts.put(document.id(), cut(document, maker, head, targets, attempts));
+      } catch (GannetException e) {
+        documents.put(document.id(), new Staged.Failed(document.id(), Attempts.ofDocument(e)));
+      }
+    }
+    try {
+      List<Staged> embedded =
+          attempts.once(
+              "Embedding a passage",
+              policy.embedTimeout(),
+              maker::finished,
+              () -> embed(documents, cuts, maker));
+      return new Batch(embedded, batch.embedded() + maker.embedded());
+    } catch (RuntimeException e) {
+      maker.abandon(e);
+      throw e instanceof GannetException known && known.code() == ErrorCode.TIMED_OUT
+          ? new GannetException(ErrorCode.MODEL_UNAVAILABLE, known.getMessage())
+          : e;
+    }
+  }
+
+  private List<PassageMaker.Cut> cut(
+      Staged.Parsed document,
+      PassageMaker maker,
+      TenantHead head,
+      List<Generation> targets,
+      Attempts attempts) {
+    return attempts.retrying(
+        "Cutting it",
+        policy
+            .chunkTimeout()
+            .multipliedBy(1 + document.content().length() / CHARS_PER_CHUNK_TIMEOUT),
+        policy.chunkAttempts(),
+        () -> {},
+        () ->
+            targets.stream()
+                .filter(target -> document.passagesFor(target).isEmpty())
+                .map(target -> maker.cut(document.content(), head, target))
+                .toList());
+  }
+
+  private static List<Staged> embed(
+      Map<String, Staged> documents, Map<String, List<PassageMaker.Cut>> cuts, PassageMaker maker) {
+    Map<String, List<PassageMaker.Pending>> pending = new HashMap<>();
+    cuts.forEach((id, own) -> pending.put(id, own.stream().map(maker::embed).toList()));
+    return documents.values().stream()
+        .map(
+            document ->
+                document instanceof Staged.Parsed parsed
+                    ? await(parsed, requireNonNull(pending.get(parsed.id())), maker)
+                    : document)
+        .toList();
+  }
+
+  private static Staged await(
+      Staged.Parsed document, List<PassageMaker.Pending> pending, PassageMaker maker) {
+    try {
+      List<Passages> passages =
+          Stream.concat(document.passages().stream(), pending.stream().map(maker::await)).toList();
+      return new Staged.Parsed(document.id(), document.origin(), document.content(), passages);
+    } catch (GannetException e) {
+      if (!e.code().blamesInput()) {
+        throw e;
+      }
+      return new Staged.Failed(document.id(), Attempts.ofDocument(e));
+    }
+  }
+}

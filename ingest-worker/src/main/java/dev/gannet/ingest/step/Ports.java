@@ -1,0 +1,28 @@
+package dev.gannet.ingest.step;
+
+import dev.gannet.core.catalog.DocumentCatalog;
+import dev.gannet.core.catalog.RunCatalog;
+import dev.gannet.core.catalog.RunLedger;
+import dev.gannet.core.catalog.SourceCatalog;
+import dev.gannet.core.catalog.StandbyCatalog;
+import dev.gannet.core.document.DocumentParser;
+import dev.gannet.core.index.SearchIndex;
+import dev.gannet.core.model.EmbedderSource;
+import dev.gannet.core.search.SearchService;
+import dev.gannet.core.tenant.Tenants;
+import dev.gannet.core.write.DocumentWriter;
+
+/** What the steps work on. */
+public record Ports(
+    RunCatalog runs,
+    RunLedger ledger,
+    SourceCatalog sources,
+    DocumentCatalog documents,
+    StandbyCatalog standbys,
+    Tenants tenants,
+    DocumentWriter writer,
+    SearchIndex index,
+    SearchService search,
+    EmbedderSource embedders,
+    DocumentParser parser,
+    BatchStore batches) {}

@@ -1,0 +1,133 @@
+package dev.gannet.ingest.step;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.gannet.core.access.Acl;
+import dev.gannet.core.catalog.SourceCatalog;
+import dev.gannet.core.catalog.SourceCatalog.Source;
+import dev.gannet.core.document.DocumentParser;
+import dev.gannet.core.error.ErrorCode;
+import dev.gannet.core.error.GannetException;
+import dev.gannet.core.ingestion.Run;
+import dev.gannet.core.ingestion.RunRequest;
+import dev.gannet.ingest.source.Connection;
+import dev.gannet.ingest.source.Connector;
+import dev.gannet.ingest.source.ConnectorFile;
+import dev.gannet.ingest.source.ConnectorType;
+import dev.gannet.ingest.source.FolderConnector;
+import dev.gannet.ingest.source.FolderNaming;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Opens the source of a run, within its rate limit. */
+public final class Sources {
+  /** A run's connector. {@code throttle} blocks until the next request is due. */
+  record Opened(Connector connector, Consumer<Attempts> throttle) {}
+
+  private final ConnectorFile configured;
+  private final SourceCatalog catalog;
+  private final DocumentParser parser;
+  private final Path dataFolder;
+  private final InstantSource clock;
+
+  /** By run, so that a connector may keep what it has read from one page to the next. */
+  private final Cache<String, Opened> opened =
+      Caffeine.newBuilder().expireAfterAccess(Duration.ofMinutes(1)).maximumSize(256).build();
+
+  public Sources(
+      ConnectorFile configured,
+      SourceCatalog catalog,
+      DocumentParser parser,
+      Path dataFolder,
+      InstantSource clock) {
+    this.configured = configured;
+    this.catalog = catalog;
+    this.parser = parser;
+    this.dataFolder = dataFolder;
+    this.clock = clock;
+  }
+
+  /** The tenant's sources, with the connectors as they are configured now, even if never synced. */
+  public List<Source> known(String tenant) {
+    Map<String, Source> known = new LinkedHashMap<>();
+    catalog.sources(tenant).forEach(source -> known.put(source.name(), source));
+    configured
+        .of(tenant)
+        .forEach(
+            connection ->
+                known.compute(
+                    connection.id(),
+                    (_, saved) ->
+                        saved != null && isTaken(saved, connection)
+                            ? saved
+                            : source(connection, saved)));
+    return List.copyOf(known.values());
+  }
+
+  /** The source as the run should leave it. */
+  Source of(Run run) {
+    Optional<Source> saved = catalog.find(run.tenant(), run.request().connection());
+    if (run.request().kind() == RunRequest.Kind.FOLDER) {
+      return saved.orElseThrow(() -> Run.ended(run.id()));
+    }
+    Connection connection = configured.get(run.tenant(), run.request().connection());
+    if (saved.isPresent() && isTaken(saved.get(), connection)) {
+      throw new GannetException(
+          ErrorCode.SOURCE_CONFLICT,
+          "The name `%s` belongs to a folder that `gannet ingest` loaded from elsewhere. Give the connector another id."
+              .formatted(connection.id()));
+    }
+    return source(connection, saved.orElse(null));
+  }
+
+  private static boolean isTaken(Source saved, Connection connection) {
+    return !saved.configured() && !saved.location().equals(connection.source().location());
+  }
+
+  private static Source source(Connection connection, @Nullable Source saved) {
+    return new Source(
+        connection.id(),
+        connection.source().location(),
+        requireNonNullElse(connection.acl(), saved == null ? Acl.EVERYONE : saved.acl()),
+        saved == null ? 0 : saved.sizeWhenHeld(),
+        true);
+  }
+
+  Opened open(Run run) {
+    return opened.get(run.id(), _ -> connect(run));
+  }
+
+  private Opened connect(Run run) {
+    Source source = of(run);
+    Set<Path> others = new HashSet<>(FolderNaming.nestedIn(source, known(run.tenant())));
+    others.add(dataFolder);
+    ConnectorType.Context context = new ConnectorType.Context(parser, clock, others);
+    if (run.request().kind() == RunRequest.Kind.FOLDER) {
+      Path root = Path.of(source.location());
+      String part = run.request().subject();
+      return new Opened(
+          new FolderConnector(source.name(), root, part == null ? root : Path.of(part), context),
+          _ -> {});
+    }
+    Connection connection = configured.get(run.tenant(), source.name());
+    return new Opened(
+        connection.source().open(context),
+        attempts -> {
+          if (connection.requestsPerSecond() > 0) {
+            attempts.pause(
+                catalog.takeToken(run.tenant(), source.name(), connection.requestsPerSecond()));
+          }
+        });
+  }
+}

@@ -1,0 +1,40 @@
+package dev.gannet.ingest.step;
+
+import dev.gannet.core.document.Content;
+import dev.gannet.core.error.GannetException;
+import dev.gannet.core.tenant.Generation;
+import dev.gannet.core.write.Passages;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One document on its way through a batch. */
+sealed interface Staged {
+  String id();
+
+  /**
+   * What the source said of it.
+   *
+   * @param repermissioned whether this run has changed its ACL, which counts as an update
+   */
+  record Origin(
+      String hash, @Nullable String stamp, @Nullable Instant modifiedAt, boolean repermissioned) {
+    static final Origin CATALOG = new Origin("", null, null, false);
+  }
+
+  /** Its hash is the one that the catalog has, so it is neither parsed nor embedded. */
+  record Same(String id, Origin origin) implements Staged {}
+
+  record Raw(String id, Origin origin, String fileName, byte[] bytes) implements Staged {}
+
+  /** With the passages that have been made of it so far. */
+  record Parsed(String id, Origin origin, Content content, List<Passages> passages)
+      implements Staged {
+    Optional<Passages> passagesFor(Generation generation) {
+      return passages.stream().filter(made -> made.generation() == generation.id()).findAny();
+    }
+  }
+
+  record Failed(String id, GannetException cause) implements Staged {}
+}

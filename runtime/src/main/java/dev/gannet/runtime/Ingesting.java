@@ -1,0 +1,163 @@
+package dev.gannet.runtime;
+
+import dev.gannet.core.Progress;
+import dev.gannet.core.catalog.SourceCatalog;
+import dev.gannet.core.catalog.StandbyCatalog;
+import dev.gannet.core.document.DocumentParser;
+import dev.gannet.core.error.ErrorCode;
+import dev.gannet.core.error.GannetException;
+import dev.gannet.core.index.SearchIndex;
+import dev.gannet.core.ingestion.FolderRequest;
+import dev.gannet.core.ingestion.IngestReport;
+import dev.gannet.core.ingestion.Ingestions;
+import dev.gannet.core.ingestion.Launcher;
+import dev.gannet.core.ingestion.Reindexing;
+import dev.gannet.core.ingestion.Run;
+import dev.gannet.core.ingestion.Runner;
+import dev.gannet.core.io.Disk;
+import dev.gannet.core.search.SearchService;
+import dev.gannet.core.tenant.Tenants;
+import dev.gannet.core.write.DocumentWriter;
+import dev.gannet.ingest.run.DirectRunner;
+import dev.gannet.ingest.run.FolderIngestion;
+import dev.gannet.ingest.step.BatchStore;
+import dev.gannet.ingest.step.Ports;
+import dev.gannet.ingest.step.Sources;
+import dev.gannet.ingest.step.Steps;
+import dev.gannet.ingest.temporal.TemporalRunner;
+import dev.gannet.ingest.temporal.TemporalSettings;
+import dev.gannet.ingest.temporal.TemporalWorkers;
+import dev.gannet.storage.catalog.Database;
+import dev.gannet.storage.catalog.PgDocumentCatalog;
+import dev.gannet.storage.catalog.PgRunCatalog;
+import dev.gannet.storage.catalog.PgRunLedger;
+import dev.gannet.storage.catalog.PgSecrets;
+import dev.gannet.storage.catalog.PgSourceCatalog;
+import dev.gannet.storage.catalog.PgStandbyCatalog;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Wires runs to their steps, and to the direct runner or Temporal. */
+final class Ingesting implements AutoCloseable {
+  private final IngestionSettings settings;
+  private final PgRunCatalog runs;
+  private final Supplier<String> payloadKey;
+  private final BatchStore batches;
+  private final Steps steps;
+  private final DirectRunner direct;
+  private final @Nullable TemporalRunner temporal;
+  private final Runner runner;
+  private final Launcher launcher;
+  private final Ingestions ingestions;
+  private final Reindexing reindexing;
+  private final FolderIngestion folders;
+
+  /** The parts of the engine that runs work on. */
+  record Parts(
+      Tenants tenants,
+      DocumentWriter writer,
+      SearchService search,
+      SearchIndex index,
+      DocumentParser parser,
+      Models models) {}
+
+  Ingesting(IngestionSettings settings, Storage storage, Parts engine, Path dataFolder) {
+    this.settings = settings;
+    Database database = storage.database();
+    runs = new PgRunCatalog(database);
+    payloadKey = () -> new PgSecrets(database).get("temporal-payloads", Disk.randomSecret());
+    batches = new BatchStore(storage.objects());
+    SourceCatalog catalog = new PgSourceCatalog(database);
+    StandbyCatalog standbys = new PgStandbyCatalog(database);
+    Sources sources =
+        new Sources(
+            settings.connectors(), catalog, engine.parser(), dataFolder, InstantSource.system());
+    steps =
+        new Steps(
+            new Ports(
+                runs,
+                new PgRunLedger(database),
+                catalog,
+                new PgDocumentCatalog(database),
+                standbys,
+                engine.tenants(),
+                engine.writer(),
+                engine.index(),
+                engine.search(),
+                engine.models(),
+                engine.parser(),
+                batches),
+            sources,
+            settings.stages());
+    direct = new DirectRunner(steps, runs);
+    temporal = settings.temporal().map(given -> new TemporalRunner(given, payloadKey)).orElse(null);
+    runner = temporal == null ? direct : temporal;
+    launcher = new Launcher(runs, runner, direct);
+    ingestions =
+        new Ingestions(runs, standbys, catalog, settings.connectors(), launcher, engine.tenants());
+    reindexing =
+        new Reindexing(
+            engine.tenants(),
+            standbys,
+            runs,
+            launcher,
+            engine.models(),
+            engine.models().configuredSource());
+    folders = new FolderIngestion(launcher, direct, sources, catalog);
+  }
+
+  Ingestions ingestions() {
+    return ingestions;
+  }
+
+  Reindexing reindexing() {
+    return reindexing;
+  }
+
+  boolean isDurable() {
+    return temporal != null;
+  }
+
+  IngestReport syncFolder(String tenant, FolderRequest request, Progress progress) {
+    Run run = ingestions.get(tenant, folders.sync(tenant, request, progress));
+    if (run.status() == Run.Status.CANCELLED) {
+      throw new GannetException(
+          ErrorCode.INGESTION_CONFLICT, "The ingestion " + run.id() + " was cancelled.");
+    }
+    if (run.error() != null && run.error().code() == ErrorCode.INTERRUPTED) {
+      throw run.error();
+    }
+    return ingestions.report(run);
+  }
+
+  TemporalWorkers startWorkers(WorkerRole role) {
+    TemporalSettings given = settings.temporal().orElseThrow(Ingesting::needsTemporal);
+
+    return new TemporalWorkers(
+        given,
+        payloadKey.get(),
+        role.queues(),
+        new TemporalWorkers.Services(steps, batches, runs, ingestions, launcher));
+  }
+
+  static GannetException needsTemporal() {
+    return Settings.invalid(
+        "This needs Temporal. Run `temporal server start-dev`, and set"
+            + " GANNET_TEMPORAL_ADDRESS=127.0.0.1:7233.");
+  }
+
+  void cleanUp() {
+    runner.cleanUp();
+  }
+
+  @Override
+  public void close() {
+    direct.close();
+    if (temporal != null) {
+      temporal.close();
+    }
+    runs.close();
+  }
+}
