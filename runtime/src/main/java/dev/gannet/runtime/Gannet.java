@@ -36,6 +36,7 @@ import dev.gannet.storage.catalog.PgSegmentCatalog;
 import dev.gannet.storage.catalog.PgSourceCatalog;
 import dev.gannet.storage.catalog.PgTenantCatalog;
 import io.vertx.core.Vertx;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -77,6 +78,7 @@ public final class Gannet implements AutoCloseable {
   private final Engine engine;
   private final Ingesting ingesting;
   private final TenantCatalog tenantCatalog;
+  private final Monitoring monitoring;
   private final Upkeep upkeep = new Upkeep();
   private final AtomicBoolean working = new AtomicBoolean();
   private volatile boolean warm;
@@ -121,6 +123,8 @@ public final class Gannet implements AutoCloseable {
             folder.path());
     parts.push(ingesting);
     parts.push(upkeep);
+    monitoring = new Monitoring(settings, ingestion, vertx, database, index);
+    parts.push(monitoring);
     engine =
         new Engine(
             search,
@@ -146,6 +150,7 @@ public final class Gannet implements AutoCloseable {
   private static Optional<Gannet> open(Settings settings, Progress downloads, boolean onlyAsOwner) {
     DataFolder folder = DataFolder.open(settings.dataFolder());
     Deque<AutoCloseable> parts = new ArrayDeque<>();
+    parts.push(new Tracing(settings));
     EmbeddedDatabase embedded = null;
     if (settings.given(Setting.DATABASE_URL).map(Database::parseUrl).isEmpty()) {
       embedded = EmbeddedDatabase.open(folder, settings.cacheFolder(), onlyAsOwner).orElse(null);
@@ -186,6 +191,7 @@ public final class Gannet implements AutoCloseable {
   /** With Temporal and the embedded catalog, polls every queue, since no other machine can. */
   public void workIfAlone() {
     if (isDurable() && settings.given(Setting.DATABASE_URL).isEmpty() && !working.getAndSet(true)) {
+      monitoring.start();
       keep(ingesting.startWorkers(WorkerRole.EVERYTHING));
     }
   }
@@ -193,6 +199,7 @@ public final class Gannet implements AutoCloseable {
   /** Loads the model if it will embed, and polls. The future completes once Temporal answers. */
   public CompletableFuture<?> work(WorkerRole role) {
     working.set(true);
+    monitoring.start();
     if (role.queues().contains(TaskQueue.EMBED) && settings.embeddingModel().isPresent()) {
       Futures.await(models.embedder());
     }
@@ -267,9 +274,15 @@ public final class Gannet implements AutoCloseable {
 
   /** Starts the HTTP API and returns its port. It reports ready after {@link #warmUp}. */
   public int listen(String host, int port) {
+    monitoring.start();
     Serving server = new Serving(settings, vertx, storage, engine, this::readiness, host, port);
     keep(server);
     return server.port();
+  }
+
+  /** Serves only {@code /metrics} and {@code /healthz}, as a worker does, and returns the URL. */
+  public URI serveMetrics() {
+    return monitoring.serve();
   }
 
   /** {@code https} or {@code http}. */

@@ -6,6 +6,9 @@ import dev.gannet.core.Progress;
 import dev.gannet.core.access.Role;
 import dev.gannet.core.ingestion.FolderRequest;
 import dev.gannet.server.auth.LocalTokens;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -32,6 +35,7 @@ class RoutesTest {
       """
       GET /healthz                   | -      |
       GET /readyz                    | -      |
+      GET /metrics                   | -      |
       GET /openapi.json              | -      |
       POST /v1/search                | READER | {'query':'puffins'}
       POST /v1/embeddings            | READER | {'input':'x'}
@@ -133,9 +137,11 @@ class RoutesTest {
 
   @ParameterizedTest
   @MethodSource("open")
-  void anOpenRouteNeedsNoToken(Route route) {
+  void anOpenRouteNeedsNoToken(Route route) throws IOException {
     assertThat(route.name()).doesNotContain(" /v");
-    route.call(new Client(NODE, "none", null)).ok();
+    URI page = URI.create("http://127.0.0.1:" + NODE.port + route.name().replace("GET ", ""));
+    assertThat(((HttpURLConnection) page.toURL().openConnection()).getResponseCode())
+        .isEqualTo(200);
   }
 
   @ParameterizedTest

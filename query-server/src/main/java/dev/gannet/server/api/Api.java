@@ -6,6 +6,7 @@ import dev.gannet.core.Engine;
 import dev.gannet.core.concurrent.Pools;
 import dev.gannet.server.auth.Revoker;
 import dev.gannet.server.http.Endpoint;
+import dev.gannet.server.http.MetricsPage;
 import dev.gannet.server.http.Reply;
 import java.io.IOException;
 import java.io.InputStream;
@@ -60,8 +61,13 @@ public final class Api {
   public Map<String, Supplier<CompletableFuture<Reply>>> openPages() {
     Reply ok = Reply.ok(out -> out.writeStringProperty("status", "ok"));
     return Map.of(
-        "/healthz", () -> CompletableFuture.completedFuture(ok),
-        "/readyz", () -> readiness.get().thenApply(_ -> ok),
-        "/openapi.json", () -> CompletableFuture.completedFuture(Reply.ok(contract)));
+        "/healthz",
+        () -> CompletableFuture.completedFuture(ok),
+        "/readyz",
+        () -> readiness.get().thenApply(_ -> ok),
+        "/metrics",
+        new MetricsPage(),
+        "/openapi.json",
+        () -> CompletableFuture.completedFuture(Reply.ok(contract)));
   }
 }

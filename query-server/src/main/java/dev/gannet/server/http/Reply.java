@@ -12,10 +12,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.core.JsonGenerator;
 
-/** A JSON response. */
-public record Reply(int status, byte[] json) {
+/** A response, in JSON unless it names another type. */
+public record Reply(int status, CharSequence type, byte[] body) {
   private static final Logger LOG = LoggerFactory.getLogger(Reply.class);
   private static final CharSequence JSON = HttpHeaders.createOptimized("application/json");
+
+  public Reply(int status, byte[] json) {
+    this(status, JSON, json);
+  }
 
   public static Reply ok(byte[] json) {
     return new Reply(200, json);
@@ -62,7 +66,7 @@ public record Reply(int status, byte[] json) {
     }
     response
         .setStatusCode(status)
-        .putHeader(HttpHeaders.CONTENT_TYPE, JSON)
-        .end(Buffer.buffer(json));
+        .putHeader(HttpHeaders.CONTENT_TYPE, type)
+        .end(Buffer.buffer(body));
   }
 }
