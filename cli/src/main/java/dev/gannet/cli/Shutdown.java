@@ -15,6 +15,8 @@ final class Shutdown {
   private static volatile boolean begun;
 
   static {
+    // Every engine opens through this class, and no logger is made before one does.
+    Logging.install();
     Runtime.getRuntime().addShutdownHook(new Thread(Shutdown::run, "gannet-shutdown"));
   }
 

@@ -36,6 +36,7 @@ final class WorkerCommand implements Callable<Integer> {
     WorkerRole role = WorkerRole.of(settings, queues);
     try (Gannet gannet =
         Shutdown.guarding(() -> Optional.of(Gannet.open(settings, terminal))).orElseThrow()) {
+      terminal.note("Metrics are at " + gannet.serveMetrics());
       EngineCommand.acceptCommands(gannet);
       gannet.keepUp();
       Futures.await(gannet.work(role));

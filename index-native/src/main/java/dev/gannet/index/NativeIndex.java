@@ -19,6 +19,7 @@ import dev.gannet.index.segment.EdgeBudget;
 import dev.gannet.index.segment.SegmentFiles;
 import dev.gannet.index.segment.SegmentStore;
 import dev.gannet.index.snapshot.SearchResources;
+import dev.gannet.index.snapshot.Snapshot;
 import dev.gannet.index.snapshot.TenantIndex;
 import dev.gannet.index.text.PassageTerms;
 import dev.gannet.index.vector.Kernels;
@@ -26,6 +27,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -144,6 +146,17 @@ public final class NativeIndex implements SearchIndex, AutoCloseable {
   public int removeOrphans(Duration age) {
     store.collectGarbage();
     return new SegmentFiles(catalog, objects).removeOrphans(Instant.now().minus(age));
+  }
+
+  /** How many segments each of the loaded tenants has. */
+  public IntSummaryStatistics segmentCounts() {
+    IntSummaryStatistics counts = new IntSummaryStatistics();
+    for (TenantIndex tenant : tenants.values()) {
+      try (Snapshot snapshot = tenant.leaseCurrent()) {
+        counts.accept(snapshot.views().size());
+      }
+    }
+    return counts;
   }
 
   /** The tenants that this process has loaded. */

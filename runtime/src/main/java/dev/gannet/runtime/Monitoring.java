@@ -1,24 +1,52 @@
 package dev.gannet.runtime;
 
 import dev.gannet.core.error.GannetException;
+import dev.gannet.core.ingestion.RunMetrics;
+import dev.gannet.core.telemetry.Gauge;
 import dev.gannet.core.telemetry.Metrics;
+import dev.gannet.core.telemetry.Span;
 import dev.gannet.index.NativeIndex;
+import dev.gannet.ingest.temporal.QueueGauges;
 import dev.gannet.server.http.MetricsServer;
 import dev.gannet.storage.catalog.Database;
+import dev.gannet.storage.catalog.RunGauges;
 import io.vertx.core.Vertx;
 import java.net.URI;
+import java.time.Duration;
+import java.util.IntSummaryStatistics;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns metrics on, in a process that stays. */
+/**
+ * Turns metrics on in a process that stays, and keeps its gauges current. A scrape only reads them,
+ * so a caller without a token cannot make work for the catalog or Temporal.
+ */
 final class Monitoring implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Monitoring.class);
   private static final int DEFAULT_PORT = 9464;
+  private static final Duration SAMPLE_EVERY = Duration.ofSeconds(15);
+
+  private static final Gauge UP =
+      new Gauge(
+          "gannet_dependency_up",
+          "Whether it answered this process's last question.",
+          "dependency");
+  private static final Gauge TENANTS =
+      new Gauge("gannet_index_tenants", "Tenants that this process has loaded.");
+  private static final Gauge SEGMENTS =
+      new Gauge("gannet_index_segments", "Segments of all loaded tenants.");
+  private static final Gauge MOST_SEGMENTS =
+      new Gauge("gannet_index_most_segments", "Segments of the loaded tenant that has the most.");
 
   private final Settings settings;
   private final Vertx vertx;
+  private final IngestionSettings ingestion;
+  private final Database database;
+  private final NativeIndex index;
+  private final Upkeep upkeep = new Upkeep();
+  private boolean started;
   private @Nullable MetricsServer server;
 
   Monitoring(
@@ -29,10 +57,48 @@ final class Monitoring implements AutoCloseable {
       NativeIndex index) {
     this.settings = settings;
     this.vertx = vertx;
+    this.ingestion = ingestion;
+    this.database = database;
+    this.index = index;
   }
 
-  void start() {
+  synchronized void start() {
+    if (started) {
+      return;
+    }
+    started = true;
     Metrics.start();
+    RunMetrics.start();
+    Span.warmUp();
+    upkeep.every(SAMPLE_EVERY, Duration.ZERO, this::sampleProcess);
+    watch("catalog", () -> RunGauges.sample(database));
+    ingestion
+        .temporal()
+        .ifPresent(temporal -> watch("temporal", () -> QueueGauges.sample(temporal)));
+  }
+
+  private void sampleProcess() {
+    JvmMetrics.start();
+    IntSummaryStatistics segments = index.segmentCounts();
+    TENANTS.set((double) segments.getCount());
+    SEGMENTS.set((double) segments.getSum());
+    MOST_SEGMENTS.set(Math.max(0, segments.getMax()));
+  }
+
+  /** While a dependency is away, its gauges keep their last values. */
+  private void watch(String dependency, Runnable sample) {
+    upkeep.every(
+        SAMPLE_EVERY,
+        Duration.ZERO,
+        () -> {
+          try {
+            sample.run();
+            UP.set(1, dependency);
+          } catch (GannetException e) {
+            LOG.debug("Could not sample the {}", dependency, e);
+            UP.set(0, dependency);
+          }
+        });
   }
 
   /** Serves the metrics on a port of their own. Only the default port gives way if it is taken. */
@@ -66,6 +132,7 @@ final class Monitoring implements AutoCloseable {
 
   @Override
   public synchronized void close() {
+    upkeep.close();
     if (server != null) {
       server.close();
     }

@@ -7,6 +7,7 @@ import dev.gannet.core.json.Json;
 import dev.gannet.core.search.Relevance;
 import dev.gannet.core.search.SearchRequest;
 import dev.gannet.core.search.SearchService;
+import dev.gannet.core.telemetry.Gauge;
 import dev.gannet.core.tenant.Side;
 import java.util.List;
 import java.util.Locale;
@@ -28,6 +29,17 @@ public record GoldenSet(
 
   /** Sums in another order differ by about this much. */
   private static final double ROUNDING = 1e-9;
+
+  private static final Gauge NDCG =
+      new Gauge(
+          "gannet_golden_ndcg",
+          "nDCG@10 on the golden set that this process judged last.",
+          "index");
+  private static final Gauge RECALL =
+      new Gauge(
+          "gannet_golden_recall",
+          "Recall@10 on the golden set that this process judged last.",
+          "index");
 
   public GoldenSet {
     if (queries.isEmpty() || queries.size() > MOST_QUERIES) {
@@ -52,8 +64,8 @@ public record GoldenSet(
 
   /** A set that finds nothing on either side proves nothing, and does not pass. */
   public Verdict judge(SearchService search, String tenant) {
-    double before = ndcg(search, tenant, Side.ACTIVE);
-    double after = ndcg(search, tenant, Side.STANDBY);
+    double before = measure(search, tenant, Side.ACTIVE);
+    double after = measure(search, tenant, Side.STANDBY);
     String figures =
         String.format(
             Locale.ROOT,
@@ -68,18 +80,22 @@ public record GoldenSet(
         : new Verdict(after >= before - allowedDrop - ROUNDING, figures);
   }
 
-  private double ndcg(SearchService search, String tenant, Side side) {
+  /** Returns nDCG, and sets the gauges. */
+  private double measure(SearchService search, String tenant, Side side) {
     Principals reader = Principals.of(subject, groups);
-    double sum = 0;
+    double ndcg = 0;
+    double recall = 0;
     for (Relevance.Query query : queries) {
       SearchRequest request =
           SearchRequest.builder().query(query.text()).k(DEPTH).perDocument(1).build();
-      sum +=
-          Relevance.ndcg(
-              Futures.await(search.search(tenant, side, reader, request)).documentIds(),
-              query.grades(),
-              DEPTH);
+      List<String> found =
+          Futures.await(search.search(tenant, side, reader, request)).documentIds();
+      ndcg += Relevance.ndcg(found, query.grades(), DEPTH);
+      recall += Relevance.recall(found, query.grades(), DEPTH);
     }
-    return sum / queries.size();
+    String index = side == Side.ACTIVE ? "old" : "new";
+    NDCG.set(ndcg / queries.size(), index);
+    RECALL.set(recall / queries.size(), index);
+    return ndcg / queries.size();
   }
 }

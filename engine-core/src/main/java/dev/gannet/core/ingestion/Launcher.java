@@ -3,6 +3,8 @@ package dev.gannet.core.ingestion;
 import dev.gannet.core.catalog.RunCatalog;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
+import dev.gannet.core.telemetry.Metrics;
+import dev.gannet.core.telemetry.Span;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
@@ -67,7 +69,13 @@ public final class Launcher {
       @Nullable String idempotencyKey) {
     while (true) {
       RunCatalog.Created created =
-          runs.create(id, tenant, request, priority, workflow, idempotencyKey);
+
+          // The catalog keeps this span with the run. A schedule or a command has no trace until
+          // now.
+          Span.resume(Span.current().traceparent(), "record run")
+              .with("gannet.run", id)
+              .with("gannet.run.kind", Metrics.label(request.kind()))
+              .call(() -> runs.create(id, tenant, request, priority, workflow, idempotencyKey));
       if (created.outcome() != RunCatalog.Created.Outcome.LOCKED
           || checked(created.run()).status().isActive()) {
         return created;

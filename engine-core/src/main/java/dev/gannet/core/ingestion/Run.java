@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param acl the source's, once the run has applied it
  * @param note what it found or waits for, in words
  * @param launchedAt when it was last given to a runner
+ * @param changesSince what it finds changed after this: the start of its scope's last whole sync,
+ *     or else its own
+ * @param traceparent the span that its steps are children of
  */
 public record Run(
     String id,
@@ -34,7 +37,9 @@ public record Run(
     @Nullable GannetException error,
     Instant createdAt,
     Instant launchedAt,
-    @Nullable Instant finishedAt) {
+    @Nullable Instant finishedAt,
+    Instant changesSince,
+    @Nullable String traceparent) {
   public static final int MOST_URGENT = 1;
   public static final int USUAL_PRIORITY = 3;
   public static final int LEAST_URGENT = 5;

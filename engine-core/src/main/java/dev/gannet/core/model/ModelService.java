@@ -3,6 +3,7 @@ package dev.gannet.core.model;
 import dev.gannet.core.concurrent.Futures;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.search.VersionCheck;
+import dev.gannet.core.telemetry.Span;
 import dev.gannet.core.tenant.Generation;
 import dev.gannet.core.tenant.TenantHead;
 import java.util.List;
@@ -56,7 +57,8 @@ public final class ModelService {
           return Futures.map(
               embedder.embed(tenant, request.texts(), request.use(), request.truncate()),
               embeddings -> new Embedded(model.name(), embeddings));
-        });
+        },
+        Span.current().carry(Runnable::run));
   }
 
   /** As {@link Reranker#score}. */
@@ -67,7 +69,8 @@ public final class ModelService {
         reranker -> {
           requireName(model, reranker.name());
           return reranker.score(tenant, query, passages, passageTokens);
-        });
+        },
+        Span.current().carry(Runnable::run));
   }
 
   private CompletableFuture<Embedder> ofTenant(TenantHead head) {

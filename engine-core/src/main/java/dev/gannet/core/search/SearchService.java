@@ -15,6 +15,7 @@ import dev.gannet.core.model.Embedder;
 import dev.gannet.core.model.EmbedderSource;
 import dev.gannet.core.model.RerankerSource;
 import dev.gannet.core.search.SearchRequest.Mode;
+import dev.gannet.core.telemetry.Span;
 import dev.gannet.core.tenant.Generation;
 import dev.gannet.core.tenant.Recipe;
 import dev.gannet.core.tenant.Side;
@@ -68,7 +69,9 @@ public final class SearchService {
       return CompletableFuture.failedFuture(GannetException.overloaded("searches"));
     }
     Search search = new Search(tenant, side, reader, request);
-    Futures.pass(search.start().whenComplete((_, _) -> admission.leave(tenant, 1)), search.result);
+    Futures.pass(
+        search.span.start(search::start).whenComplete((_, _) -> admission.leave(tenant, 1)),
+        search.result);
     return search.result;
   }
 
@@ -90,6 +93,7 @@ public final class SearchService {
     private final Principals reader;
     private final SearchRequest request;
     private final CompletableFuture<SearchResponse> result = new CompletableFuture<>();
+    private final Span span = Span.current().child("search");
     private final long startedAt = System.nanoTime();
     private long versionCheckNanos;
     private long embedNanos;
@@ -104,7 +108,8 @@ public final class SearchService {
     }
 
     CompletableFuture<SearchResponse> start() {
-      CompletableFuture<TenantHead> checked = versions.current(tenant);
+      CompletableFuture<TenantHead> checked =
+          span.child("version check").endWith(versions.current(tenant));
       Generation guess = request.needsEmbedding() ? versions.lastEmbedding(tenant) : null;
       CompletableFuture<QueryVector> early = guess == null ? null : embed(guess);
       return checked
@@ -131,7 +136,11 @@ public final class SearchService {
           .thenCompose(
               embedder ->
                   Futures.ownedBy(
-                          result, embedder.embedQuery(tenant, requireNonNull(request.query())))
+                          result,
+                          span.child("embed query")
+                              .start(
+                                  () ->
+                                      embedder.embedQuery(tenant, requireNonNull(request.query()))))
                       .thenApply(
                           values -> {
                             embedNanos = System.nanoTime() - from;
@@ -150,7 +159,8 @@ public final class SearchService {
                   // A reindex may have switched models since the query was embedded.
                   return embedded == null
                           || Objects.equals(snapshot.head().generation(), head.generation())
-                      ? CompletableFuture.completedFuture(rank(snapshot, embedded))
+                      ? CompletableFuture.completedFuture(
+                          span.child("retrieve").call(() -> rank(snapshot, embedded)))
                       : embedAndRankAt(snapshot.head());
                 }
               },
@@ -207,7 +217,11 @@ public final class SearchService {
           .thenCompose(
               reranker ->
                   Futures.ownedBy(
-                      result, Reranking.score(reranker, tenant, request, found.candidates())))
+                      result,
+                      span.child("rerank")
+                          .start(
+                              () ->
+                                  Reranking.score(reranker, tenant, request, found.candidates()))))
           .thenApply(
               logits ->
                   response(
@@ -233,16 +247,20 @@ public final class SearchService {
     }
 
     private SearchResponse response(Found found, List<SearchResponse.Hit> hits, long rerankNanos) {
-      return new SearchResponse(
-          found.version(),
-          hits,
-          new SearchResponse.Timings(
-              versionCheckNanos,
-              embedNanos,
-              retrieveNanos,
-              fetchNanos,
-              rerankNanos,
-              System.nanoTime() - startedAt));
+      SearchResponse response =
+          new SearchResponse(
+              found.version(),
+              hits,
+              new SearchResponse.Timings(
+                  versionCheckNanos,
+                  embedNanos,
+                  retrieveNanos,
+                  fetchNanos,
+                  rerankNanos,
+                  System.nanoTime() - startedAt));
+      SearchMetrics.record(response);
+      span.with("gannet.hits", hits.size());
+      return response;
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.gannet.core.telemetry;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.Locale;
 
 /**
  * The process's metrics. Code declares a {@link Counter}, {@link Histogram} or {@link Gauge} as a
@@ -23,6 +24,11 @@ public final class Metrics {
 
   public static boolean isStarted() {
     return started;
+  }
+
+  /** A constant as a label's value. */
+  public static String label(Enum<?> value) {
+    return value.name().toLowerCase(Locale.ROOT);
   }
 
   /** For libraries that bring their own meters. */

@@ -13,8 +13,11 @@ import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.propagation.TextMapGetter;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 public final class Span {
   private static final Span NONE = new Span(null);
   private static final ThreadLocal<Span> CURRENT = ThreadLocal.withInitial(() -> NONE);
-  private static volatile @Nullable Supplier<Tracer> exporter;
+  private static final AtomicReference<@Nullable Supplier<Tracer>> EXPORTER =
+      new AtomicReference<>();
 
   private final io.opentelemetry.api.trace.@Nullable Span span;
 
@@ -42,9 +46,21 @@ public final class Span {
     this.span = span;
   }
 
-  /** Sends the process's spans to the tracer, or with null to nobody. */
-  public static void exportTo(@Nullable Supplier<Tracer> tracer) {
-    exporter = tracer;
+  /** Sends the process's spans to the tracer, which is first asked for when one opens. */
+  public static void exportTo(Supplier<Tracer> tracer) {
+    EXPORTER.set(tracer);
+  }
+
+  public static void stopExporting(Supplier<Tracer> tracer) {
+    EXPORTER.compareAndSet(tracer, null);
+  }
+
+  /** Loads the tracer now, so that no event loop has to. */
+  public static void warmUp() {
+    Supplier<Tracer> tracer = EXPORTER.get();
+    if (tracer != null) {
+      var _ = tracer.get();
+    }
   }
 
   /** The span that this thread has entered, or one that does nothing. */
@@ -63,26 +79,22 @@ public final class Span {
   }
 
   public Span child(String name) {
-    Supplier<Tracer> tracer = exporter;
-    return span == null || tracer == null || !isSampled()
-        ? new Span(
-            span == null ? null : io.opentelemetry.api.trace.Span.wrap(span.getSpanContext()))
+    Supplier<Tracer> tracer = EXPORTER.get();
+    // One that is not recorded can stand in for its children: ending it does nothing.
+    return span == null || tracer == null || !span.getSpanContext().isSampled()
+        ? this
         : new Span(tracer.get().spanBuilder(name).setParent(Context.root().with(span)).startSpan());
   }
 
-  private boolean isSampled() {
-    return span != null && span.getSpanContext().isSampled();
-  }
-
   public Span with(String attribute, String value) {
-    if (span != null) {
+    if (span != null && span.isRecording()) {
       span.setAttribute(attribute, value);
     }
     return this;
   }
 
   public Span with(String attribute, long value) {
-    if (span != null) {
+    if (span != null && span.isRecording()) {
       span.setAttribute(attribute, value);
     }
     return this;
@@ -110,6 +122,16 @@ public final class Span {
         });
   }
 
+  /** Starts {@code work} inside this span, which ends when the work does. */
+  public <T> CompletableFuture<T> start(Supplier<CompletableFuture<T>> work) {
+    try (Entered _ = enter()) {
+      return endWith(work.get());
+    } catch (RuntimeException | Error e) {
+      end(e);
+      throw e;
+    }
+  }
+
   /** Ends this span when {@code work} completes, and returns that same future. */
   public <T> CompletableFuture<T> endWith(CompletableFuture<T> work) {
     if (span != null && span.isRecording()) {
@@ -125,15 +147,32 @@ public final class Span {
     return () -> CURRENT.set(outer);
   }
 
+  /** Gives {@code threads} tasks that run inside this span. */
+  public Executor carry(Executor threads) {
+    return task ->
+        threads.execute(
+            () -> {
+              try (Entered _ = enter()) {
+                task.run();
+              }
+            });
+  }
+
   /** Of a failure only the code is kept, since a message may quote its input. */
   public void end(@Nullable Throwable failure) {
     if (span != null && span.isRecording()) {
       if (failure != null) {
-        span.setStatus(StatusCode.ERROR)
-            .setAttribute("error.type", GannetException.from(failure).code().name());
+        span.setStatus(StatusCode.ERROR).setAttribute("error.type", typeOf(failure));
       }
       span.end();
     }
+  }
+
+  private static String typeOf(Throwable failure) {
+    return failure instanceof CancellationException
+            || failure.getCause() instanceof CancellationException
+        ? "CANCELLED"
+        : GannetException.from(failure).code().name();
   }
 
   /** Null outside a trace. */
@@ -161,7 +200,7 @@ public final class Span {
               ? Context.root()
               : W3CTraceContextPropagator.getInstance()
                   .extract(Context.root(), traceparent, HEADER);
-      Supplier<Tracer> tracer = exporter;
+      Supplier<Tracer> tracer = EXPORTER.get();
       if (tracer != null) {
         return tracer
             .get()

@@ -11,6 +11,7 @@ import dev.gannet.core.error.GannetException;
 import dev.gannet.core.model.Embedder;
 import dev.gannet.core.model.EmbedderSource;
 import dev.gannet.core.model.Tokenizer;
+import dev.gannet.core.telemetry.Histogram;
 import dev.gannet.core.tenant.Generation;
 import dev.gannet.core.tenant.Recipe;
 import dev.gannet.core.tenant.TenantHead;
@@ -25,6 +26,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts and embeds the content of one batch, each distinct passage once. One thread uses it. */
 public final class PassageMaker {
+  private static final Histogram CHUNKS =
+      new Histogram(
+          "gannet_document_chunks", "Chunks that a document was cut into.", Histogram.Scale.COUNT);
+
   /** A chunk with the caller's vector, or with the text that the model reads for it. */
   private record Piece(Chunk chunk, float @Nullable [] vector, String modelInput) {}
 
@@ -92,6 +97,7 @@ public final class PassageMaker {
         cut.pieces.add(new Piece(piece.chunk(), null, piece.modelInput()));
       }
     }
+    CHUNKS.record(cut.pieces.size());
     return cut;
   }
 

@@ -6,6 +6,7 @@ import dev.gannet.core.concurrent.Admission;
 import dev.gannet.core.concurrent.Pools;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
+import dev.gannet.core.telemetry.Span;
 import dev.gannet.inference.batch.Request.Input;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -103,7 +104,15 @@ public final class Batcher implements AutoCloseable {
     } else if (!admission.tryEnter(tenant, tokens)) {
       return CompletableFuture.failedFuture(GannetException.overloaded("texts for the model"));
     }
-    Request<I, R> request = new Request<>(work);
+    Request<I, R> request = new Request<>(work, lane);
+    // Ingestion sends each passage by itself, and its step has a span.
+    if (lane != Lane.INGESTION) {
+      var _ =
+          Span.current()
+              .child("inference")
+              .with("gannet.texts", work.texts())
+              .endWith(request.outcome());
+    }
     var _ = request.outcome().whenComplete((_, _) -> admission.leave(tenant, tokens));
 
     Executor thread =
@@ -151,7 +160,9 @@ public final class Batcher implements AutoCloseable {
         I value = (I) input.value();
         values.add(value);
       }
+      long startedAt = System.nanoTime();
       float[][] rows = model.run(worker, values);
+      BatchMetrics.record(batch, startedAt);
       batches.increment();
       inputs.add(batch.size());
       deliver(batch, rows);

@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 /** Collects the rows of one request, which may come from several batches and workers. */
 final class Request<I, R> {
   private final Work<I, R> work;
+  private final Lane lane;
   private final CompletableFuture<R> outcome = new CompletableFuture<>();
   private final AtomicReferenceArray<Work.Result<I>> results;
 
@@ -17,7 +18,8 @@ final class Request<I, R> {
   private final AtomicInteger missing;
 
   /** One input of a request. */
-  record Input<I>(Request<I, ?> request, Work.Result<I> text, int index, int length) {
+  record Input<I>(
+      Request<I, ?> request, Work.Result<I> text, int index, int length, long queuedAt) {
     I value() {
       return text.inputs().get(index);
     }
@@ -43,13 +45,18 @@ final class Request<I, R> {
     }
   }
 
-  Request(Work<I, R> work) {
+  Request(Work<I, R> work, Lane lane) {
+    this.lane = lane;
     this.work = work;
     results = new AtomicReferenceArray<>(work.texts());
     missing = new AtomicInteger(work.texts());
     if (work.texts() == 0) {
       finish();
     }
+  }
+
+  Lane lane() {
+    return lane;
   }
 
   CompletableFuture<R> outcome() {
@@ -65,7 +72,9 @@ final class Request<I, R> {
       results.set(text, result);
       missing.addAndGet(values.size() - 1);
       for (int index = 0; index < values.size(); index++) {
-        inputs.add(new Input<>(this, result, index, work.model().length(values.get(index))));
+        inputs.add(
+            new Input<>(
+                this, result, index, work.model().length(values.get(index)), System.nanoTime()));
       }
     }
     return inputs;

@@ -6,6 +6,7 @@ import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.model.Embedder;
 import dev.gannet.core.model.Tokenizer;
+import dev.gannet.core.telemetry.Counter;
 import dev.gannet.inference.batch.BatchModel;
 import dev.gannet.inference.batch.Batcher;
 import dev.gannet.inference.batch.Lane;
@@ -23,6 +24,8 @@ public final class BatchingEmbedder<I> implements Embedder {
   private static final int MOST_URGENT_TOKENS = 512;
 
   private static final int CACHE_ENTRY_BYTES = 160;
+  private static final Counter CACHE =
+      new Counter("gannet_query_vector_cache_total", "Look-ups of a query's vector.", "result");
 
   private final TextModel<I> model;
   private final Prefixes prefixes;
@@ -74,6 +77,7 @@ public final class BatchingEmbedder<I> implements Embedder {
   public CompletableFuture<float[]> embedQuery(String tenant, String text) {
     Query query = new Query(tenant, text);
     float[] known = cache == null ? null : cache.getIfPresent(query);
+    CACHE.add(1, known == null ? "miss" : "hit");
     if (known != null) {
       return CompletableFuture.completedFuture(known.clone());
     }

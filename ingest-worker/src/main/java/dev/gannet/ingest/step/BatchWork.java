@@ -7,6 +7,7 @@ import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.ingestion.Run;
 import dev.gannet.core.ingestion.RunRequest;
+import dev.gannet.core.telemetry.Counter;
 import dev.gannet.core.tenant.Generation;
 import dev.gannet.core.tenant.TenantHead;
 import dev.gannet.core.write.PassageMaker;
@@ -20,6 +21,8 @@ import java.util.stream.Stream;
 /** The stages that are the same for every job: parsing, and cutting with embedding. */
 final class BatchWork {
   private static final int CHARS_PER_CHUNK_TIMEOUT = 1_000_000;
+  private static final Counter PARSES =
+      new Counter("gannet_ingest_parses_total", "Files that runs parsed, or could not.", "outcome");
 
   private final Ports ports;
   private final StagePolicy policy;
@@ -46,9 +49,12 @@ final class BatchWork {
               policy.parseAttempts(),
               () -> {},
               () -> ports.parser().parse(raw.fileName(), raw.bytes()));
+      PARSES.add(1, "parsed");
       return new Staged.Parsed(raw.id(), raw.origin(), content, List.of());
     } catch (GannetException e) {
-      return new Staged.Failed(raw.id(), Attempts.ofDocument(e));
+      Staged failed = new Staged.Failed(raw.id(), Attempts.ofDocument(e));
+      PARSES.add(1, "failed");
+      return failed;
     }
   }
 

@@ -14,6 +14,7 @@ import dev.gannet.core.ingestion.IngestReport;
 import dev.gannet.core.ingestion.Item;
 import dev.gannet.core.ingestion.Run;
 import dev.gannet.core.ingestion.RunRequest;
+import dev.gannet.core.telemetry.Histogram;
 import dev.gannet.core.tenant.Generation;
 import dev.gannet.core.tenant.TenantHead;
 import dev.gannet.core.write.Author;
@@ -22,6 +23,8 @@ import dev.gannet.core.write.Receipt;
 import dev.gannet.core.write.Write;
 import dev.gannet.core.write.WriteResult;
 import dev.gannet.ingest.source.Connector;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -29,6 +32,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** Syncs a source, or part of one: permissions first, then changed content, then deletions. */
 final class SourceJob implements Job {
@@ -36,6 +40,11 @@ final class SourceJob implements Job {
   private static final int OUTAGE_AFTER = 10;
 
   private static final int RETRIES_PER_PAGE = 1000;
+  private static final Histogram LAG =
+      new Histogram(
+          "gannet_freshness_lag_seconds",
+          "Time from a change at its source until it is searchable.",
+          Histogram.Scale.JOB);
 
   private final Ports ports;
   private final Sources sources;
@@ -203,7 +212,29 @@ final class SourceJob implements Job {
       report.add(onlyAcl ? new WriteResult(result.id(), WriteResult.Status.UPDATED, null) : result);
     }
     ports.ledger().completeBatch(run.id(), number, report);
+    if (run.request().mode() == RunRequest.Mode.INCREMENTAL) {
+      recordLag(run, batch, receipt);
+    }
     return report;
+  }
+
+  /** An old file that is new to the source, or to Gannet, is not late by its whole age. */
+  private static void recordLag(Run run, Batch batch, Receipt receipt) {
+    Set<String> changed =
+        receipt.results().stream()
+            .filter(
+                result ->
+                    result.status() == WriteResult.Status.CREATED
+                        || result.status() == WriteResult.Status.UPDATED)
+            .map(WriteResult::id)
+            .collect(Collectors.toSet());
+    Instant now = Instant.now();
+    batch
+        .parsed()
+        .filter(document -> changed.contains(document.id()))
+        .map(document -> requireNonNullElse(document.origin().modifiedAt(), run.createdAt()))
+        .map(changedAt -> changedAt.isBefore(run.changesSince()) ? run.changesSince() : changedAt)
+        .forEach(changedAt -> LAG.record(Duration.between(changedAt, now)));
   }
 
   private static Write put(

@@ -10,6 +10,10 @@ import dev.gannet.core.ingestion.Counts;
 import dev.gannet.core.ingestion.IngestReport;
 import dev.gannet.core.ingestion.Item;
 import dev.gannet.core.ingestion.Run;
+import dev.gannet.core.ingestion.RunMetrics;
+import dev.gannet.core.ingestion.RunRequest;
+import dev.gannet.core.telemetry.Metrics;
+import dev.gannet.core.telemetry.Span;
 import dev.gannet.core.tenant.TenantHead;
 import dev.gannet.core.write.WriteResult;
 import dev.gannet.ingest.source.Connector;
@@ -97,12 +101,19 @@ public final class Steps {
     return run.request().isOnIndex() ? indexJob : sourceJob;
   }
 
+  /** A step's span, in the trace of the call that started the run, on whichever worker. */
+  private static Span span(Run run, String step) {
+    return Span.resume(run.traceparent(), step).with("gannet.run", run.id());
+  }
+
   /** Lists the next page, and makes batches of what needs work. */
   public void discover(Run given, Runnable checkpoint) {
-    if (given.listing().hasEnded()) {
-      return;
+    if (!given.listing().hasEnded()) {
+      span(given, "discover").run(() -> listPage(given, attempts(given, checkpoint)));
     }
-    Attempts attempts = attempts(given, checkpoint);
+  }
+
+  private void listPage(Run given, Attempts attempts) {
     if (given.listing().pages() == 0) {
       ports.ledger().begin(given.id());
       job(given).prepare(given, attempts);
@@ -149,7 +160,11 @@ public final class Steps {
     List<Item> items = ports.ledger().batch(run.id(), number);
     return items.isEmpty()
         ? Optional.empty()
-        : Optional.of(new Batch(job(run).fetch(run, items, attempts(run, checkpoint)), 0));
+        : Optional.of(
+            span(run, "fetch")
+                .with("gannet.batch", number)
+                .with("gannet.documents", items.size())
+                .call(() -> new Batch(job(run).fetch(run, items, attempts(run, checkpoint)), 0)));
   }
 
   public boolean isComplete(Run run, int number) {
@@ -163,9 +178,12 @@ public final class Steps {
 
   /** Parses or embeds. */
   public Batch process(Run run, Stage stage, Batch batch, Runnable checkpoint) {
-    return stage == Stage.PARSE
-        ? work.parse(batch, attempts(run, checkpoint))
-        : embed(run, batch, checkpoint);
+    return span(run, Metrics.label(stage))
+        .call(
+            () ->
+                stage == Stage.PARSE
+                    ? work.parse(batch, attempts(run, checkpoint))
+                    : embed(run, batch, checkpoint));
   }
 
   private Batch embed(Run run, Batch batch, Runnable checkpoint) {
@@ -181,7 +199,9 @@ public final class Steps {
 
   /** Returns whether any document failed. */
   public boolean publish(Run run, int number, Batch batch) {
-    return !job(run).publish(run, number, batch).failures().isEmpty();
+    return span(run, "publish")
+        .with("gannet.batch", number)
+        .call(() -> !job(run).publish(run, number, batch).failures().isEmpty());
   }
 
   /**
@@ -202,7 +222,15 @@ public final class Steps {
 
   /** Follows the last batch. Afterwards the run has ended, unless it was paused meanwhile. */
   public void conclude(Run run, Runnable checkpoint) {
-    job(run).conclude(run, attempts(run, checkpoint));
+    span(run, "conclude").run(() -> job(run).conclude(run, attempts(run, checkpoint)));
+    if (run.request().kind() == RunRequest.Kind.REINDEX) {
+      // The switch ends its run in its own transaction, which the run catalog does not count.
+      ports
+          .runs()
+          .find(run.id())
+          .filter(now -> now.status() == Run.Status.SUCCESS)
+          .ifPresent(now -> RunMetrics.ended(now.request().kind(), now.status()));
+    }
     boolean mustSwitch =
         ports
             .standbys()

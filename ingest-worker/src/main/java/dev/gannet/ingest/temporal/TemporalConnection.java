@@ -3,6 +3,9 @@ package dev.gannet.ingest.temporal;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.uber.m3.tally.NoopScope;
+import com.uber.m3.tally.Scope;
+import com.uber.m3.tally.ScopeCloseException;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import io.grpc.Status;
@@ -32,6 +35,7 @@ public final class TemporalConnection implements AutoCloseable {
   private final TemporalSettings settings;
   private final WorkflowServiceStubs service;
   private final WorkflowClient client;
+  private final Scope metrics;
 
   TemporalConnection(TemporalSettings settings, String catalogKey, boolean patient) {
     this.settings = settings;
@@ -53,9 +57,13 @@ public final class TemporalConnection implements AutoCloseable {
               .setMaximumInterval(SHORT_PATIENCE.dividedBy(4))
               .validateBuildWithDefaults());
     }
+    metrics = patient ? SdkMetrics.scope(settings.routing()) : new NoopScope();
     service =
         WorkflowServiceStubs.newServiceStubs(
-            options.setConnectionBackoffResetFrequency(Duration.ofSeconds(2)).build());
+            options
+                .setMetricsScope(metrics)
+                .setConnectionBackoffResetFrequency(Duration.ofSeconds(2))
+                .build());
     List<String> keys =
         Stream.concat(settings.payloadKeys().stream(), Stream.of(catalogKey)).toList();
     client =
@@ -138,5 +146,10 @@ public final class TemporalConnection implements AutoCloseable {
   @Override
   public void close() {
     service.shutdownNow();
+    try {
+      metrics.close();
+    } catch (ScopeCloseException e) {
+      throw new IllegalStateException(e);
+    }
   }
 }

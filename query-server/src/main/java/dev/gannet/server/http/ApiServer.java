@@ -103,11 +103,12 @@ public final class ApiServer implements AutoCloseable {
   private Router router() {
     Router router = Router.router(vertx);
     for (Endpoint endpoint : endpoints) {
+      String route = endpoint.method() + " " + endpoint.path();
       // As sent, because normalising would read the id `..` as a step up.
       router
           .route(HttpMethod.valueOf(endpoint.method()), endpoint.path())
           .useNormalizedPath(false)
-          .handler(context -> dispatcher.dispatch(endpoint, context));
+          .handler(context -> dispatcher.dispatch(endpoint, route, context));
     }
     openPages.forEach(
         (path, page) ->
@@ -115,10 +116,12 @@ public final class ApiServer implements AutoCloseable {
                 .get(path)
                 .method(HttpMethod.HEAD)
                 .handler(
-                    context ->
-                        Future.fromCompletionStage(page.get(), vertx.getOrCreateContext())
-                            .otherwise(Reply::error)
-                            .onSuccess(reply -> drain.send(reply, context.request()))));
+                    context -> {
+                      Exchange exchange =
+                          Exchange.untraced(context.request(), drain, "GET " + path);
+                      Future.fromCompletionStage(page.get(), vertx.getOrCreateContext())
+                          .onComplete(exchange::reply, exchange::fail);
+                    }));
     refuse(router, 400, _ -> malformedUrl());
     refuse(
         router,
@@ -140,7 +143,9 @@ public final class ApiServer implements AutoCloseable {
 
   private void refuse(Router router, int status, Function<RoutingContext, Throwable> reason) {
     router.errorHandler(
-        status, context -> drain.send(Reply.error(reason.apply(context)), context.request()));
+        status,
+        context ->
+            Exchange.traced(context.request(), drain, "unmatched").fail(reason.apply(context)));
   }
 
   private static void refuseMalformed(HttpServerRequest request) {

@@ -4,6 +4,7 @@ import dev.gannet.core.Limits;
 import dev.gannet.core.access.Caller;
 import dev.gannet.core.access.Role;
 import dev.gannet.core.error.GannetException;
+import dev.gannet.core.telemetry.Span;
 import dev.gannet.server.auth.Authenticator;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.vertx.core.Future;
@@ -41,8 +42,9 @@ final class Dispatcher {
     this.rates = rates;
   }
 
-  void dispatch(Endpoint endpoint, RoutingContext context) {
+  void dispatch(Endpoint endpoint, String route, RoutingContext context) {
     HttpServerRequest request = context.request().pause();
+    Exchange exchange = Exchange.traced(request, drain, route);
     BodyReader body = new BodyReader(vertx, request, endpoint.maxBodyBytes(), bodyBudget);
     authenticate(request)
         .compose(
@@ -67,16 +69,21 @@ final class Dispatcher {
                                   request.headers(),
                                   bytes,
                                   meter),
-                              request));
+                              request,
+                              exchange.span()));
             })
         .onComplete(
             outcome -> {
               body.release();
               if (outcome.cause() instanceof CancellationException && request.response().closed()) {
+                exchange.abandon();
                 return;
               }
-              drain.send(
-                  outcome.succeeded() ? outcome.result() : Reply.error(outcome.cause()), request);
+              if (outcome.succeeded()) {
+                exchange.reply(outcome.result());
+              } else {
+                exchange.fail(outcome.cause());
+              }
               if (!request.isEnded()) {
                 discardBody(request);
               }
@@ -99,8 +106,11 @@ final class Dispatcher {
   }
 
   /** A reader's call changes nothing, so it is dropped if its client leaves. A write goes on. */
-  private Future<Reply> handle(Endpoint endpoint, Call call, HttpServerRequest request) {
-    CompletableFuture<Reply> reply = endpoint.handler().handle(call);
+  private Future<Reply> handle(Endpoint endpoint, Call call, HttpServerRequest request, Span span) {
+    CompletableFuture<Reply> reply;
+    try (Span.Entered _ = span.enter()) {
+      reply = endpoint.handler().handle(call);
+    }
     if (endpoint.role() == Role.READER && request.response().closed()) {
       reply.cancel(false);
     } else if (endpoint.role() == Role.READER) {

@@ -3,6 +3,7 @@ package dev.gannet.server.http;
 import dev.gannet.core.Limits;
 import dev.gannet.core.access.Role;
 import dev.gannet.core.concurrent.Futures;
+import dev.gannet.core.telemetry.Span;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -55,7 +56,8 @@ public record Endpoint(
 
   /** A handler that runs blocking code on {@code threads}. */
   public static Handler blocking(Executor threads, Function<Call, Reply> handler) {
-    return call -> CompletableFuture.supplyAsync(() -> handler.apply(call), threads);
+    return call ->
+        CompletableFuture.supplyAsync(() -> handler.apply(call), Span.current().carry(threads));
   }
 
   /** A POST that only reads. If its body is long, the handler starts on {@code parsers}. */
@@ -69,6 +71,9 @@ public record Endpoint(
         call ->
             call.body().length() <= LONGEST_INLINE_BODY
                 ? handler.handle(call)
-                : Futures.then(CompletableFuture.completedFuture(call), handler::handle, parsers));
+                : Futures.then(
+                    CompletableFuture.completedFuture(call),
+                    handler::handle,
+                    Span.current().carry(parsers)));
   }
 }

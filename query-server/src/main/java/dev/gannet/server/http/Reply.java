@@ -1,12 +1,14 @@
 package dev.gannet.server.http;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.json.Json;
+import dev.gannet.core.telemetry.Span;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
-import java.util.HexFormat;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.UUID;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,7 +33,9 @@ public record Reply(int status, CharSequence type, byte[] body) {
 
   static Reply error(Throwable failure) {
     GannetException error = GannetException.from(failure);
-    String traceId = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+    String traceId =
+        requireNonNullElseGet(
+            Span.current().traceId(), () -> UUID.randomUUID().toString().replace("-", ""));
     if (error.code().httpStatus() == 500) {
       LOG.error("Request {} failed", traceId, error);
     }

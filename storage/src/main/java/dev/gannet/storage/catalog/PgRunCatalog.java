@@ -4,7 +4,9 @@ import dev.gannet.core.catalog.RunCatalog;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.ingestion.Run;
+import dev.gannet.core.ingestion.RunMetrics;
 import dev.gannet.core.ingestion.RunRequest;
+import dev.gannet.core.telemetry.Span;
 import dev.gannet.core.write.WriteResult;
 import java.time.Duration;
 import java.util.List;
@@ -39,8 +41,11 @@ public final class PgRunCatalog implements RunCatalog, AutoCloseable {
           first(
                   """
                   insert into runs (id, tenant, kind, connection, scope, mode, subject,
-                    confirms_deletions, idempotency_key, lock, owner, workflow, priority)
-                  values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+                    confirms_deletions, idempotency_key, lock, owner, workflow, priority, traceparent, changes_since)
+                  values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, coalesce(
+                    (select created_at from runs where tenant = $2 and scope = $5 and connection = $4
+                       and kind in ('SYNC', 'FOLDER') and status in ('SUCCESS', 'PARTIAL')
+                     order by number desc limit 1), now()))
                   on conflict do nothing returning *
                   """,
                   id,
@@ -55,7 +60,8 @@ public final class PgRunCatalog implements RunCatalog, AutoCloseable {
                   request.lock(),
                   owner,
                   workflow,
-                  priority)
+                  priority,
+                  Span.current().traceparent())
               .map(run -> new Created(run, Created.Outcome.NEW))
               .or(
                   () ->
@@ -129,15 +135,11 @@ public final class PgRunCatalog implements RunCatalog, AutoCloseable {
 
   @Override
   public boolean failIfOwnerIsGone(String id, GannetException cause) {
-    return database
-            .query(
-                FINISH + " and not awaits_approval and pg_try_advisory_xact_lock_shared(owner)",
-                id,
-                Run.Status.FAILED.name(),
-                cause.code().name(),
-                cause.getMessage())
-            .rowCount()
-        == 1;
+    return finishIf(
+        " and not awaits_approval and pg_try_advisory_xact_lock_shared(owner)",
+        id,
+        Run.Status.FAILED,
+        cause);
   }
 
   @Override
@@ -179,12 +181,20 @@ public final class PgRunCatalog implements RunCatalog, AutoCloseable {
 
   @Override
   public void finish(String id, Run.Status status, @Nullable GannetException error) {
-    database.query(
-        FINISH,
-        id,
-        status.name(),
-        error == null ? null : error.code().name(),
-        error == null ? null : error.getMessage().replace('\0', ' '));
+    finishIf("", id, status, error);
+  }
+
+  private boolean finishIf(
+      String condition, String id, Run.Status status, @Nullable GannetException error) {
+    Optional<Run> ended =
+        first(
+            FINISH + condition + " returning *",
+            id,
+            status.name(),
+            error == null ? null : error.code().name(),
+            error == null ? null : error.getMessage().replace('\0', ' '));
+    ended.ifPresent(run -> RunMetrics.ended(run.request().kind(), status));
+    return ended.isPresent();
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.gannet.core.error.Spelling;
 import dev.gannet.core.ingestion.Counts;
 import dev.gannet.core.ingestion.IngestReport;
 import dev.gannet.core.ingestion.Run;
+import dev.gannet.core.ingestion.RunMetrics;
 import dev.gannet.core.ingestion.RunRequest;
 import dev.gannet.core.io.Digests;
 import dev.gannet.core.write.WriteResult;
@@ -72,6 +73,7 @@ final class RunRows {
           texts(report.failures(), failure -> requireNonNull(failure.error()).code().name()),
           texts(report.failures(), failure -> requireNonNull(failure.error()).getMessage()));
     }
+    RunMetrics.counted(report.counts());
   }
 
   /** A path that failed for its length would not fit the index. */
@@ -129,6 +131,8 @@ final class RunRows {
             : new GannetException(ErrorCode.valueOf(errorCode), row.getString("error")),
         row.getOffsetDateTime("created_at").toInstant(),
         row.getOffsetDateTime("launched_at").toInstant(),
-        finishedAt == null ? null : finishedAt.toInstant());
+        finishedAt == null ? null : finishedAt.toInstant(),
+        row.getOffsetDateTime("changes_since").toInstant(),
+        row.getString("traceparent"));
   }
 }

@@ -74,11 +74,16 @@ create table runs (
   created_at timestamptz not null default now(),
   launched_at timestamptz not null default now(),
   finished_at timestamptz,
+  -- When the last finished sync of its scope began, or else when it did.
+  changes_since timestamptz not null default now(),
+  traceparent text,
   tidied boolean not null default false
 );
 create unique index runs_lock on runs (tenant, lock) where active;
 create unique index runs_idempotency on runs (tenant, idempotency_key);
 create index runs_of_tenant on runs (tenant, number);
+create index runs_synced on runs (tenant, scope, number)
+  where kind in ('SYNC', 'FOLDER') and status in ('SUCCESS', 'PARTIAL');
 create index runs_untidied on runs (number) where not tidied;
 
 -- What a run listed. An item that needs no work has no batch.
