@@ -7,11 +7,17 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.SocketChannel;
+import java.nio.channels.WritableByteChannel;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -22,13 +28,27 @@ public final class Connection implements Closeable {
   private static final String LENGTH = "content-length:";
 
   private final SocketChannel socket;
+  private final ReadableByteChannel in;
+  private final WritableByteChannel out;
   private ByteBuffer buffer = ByteBuffer.allocateDirect(1 << 16);
   private final byte[] head = new byte[1024];
   private int bodyStart;
 
   Connection(int port) throws IOException {
+    this(port, null);
+  }
+
+  Connection(int port, @Nullable SSLContext tls) throws IOException {
     socket = SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
     socket.setOption(StandardSocketOptions.TCP_NODELAY, true);
+    if (tls == null) {
+      in = socket;
+      out = socket;
+    } else {
+      Socket secure = tls.getSocketFactory().createSocket(socket.socket(), "localhost", port, true);
+      in = Channels.newChannel(secure.getInputStream());
+      out = Channels.newChannel(secure.getOutputStream());
+    }
   }
 
   /** {@code headers} are whole lines. */
@@ -56,7 +76,7 @@ public final class Connection implements Closeable {
    */
   void send(byte[] request) throws IOException {
     for (ByteBuffer unsent = ByteBuffer.wrap(request); unsent.hasRemaining(); ) {
-      socket.write(unsent);
+      out.write(unsent);
     }
     buffer.clear();
     String headers = "";
@@ -90,7 +110,7 @@ public final class Connection implements Closeable {
     if (!buffer.hasRemaining()) {
       buffer = ByteBuffer.allocateDirect(buffer.capacity() * 2).put(buffer.flip());
     }
-    if (socket.read(buffer) < 0) {
+    if (in.read(buffer) < 0) {
       throw new IOException("the server closed the connection");
     }
   }

@@ -19,10 +19,10 @@ public final class GannetProcess {
   private final Settings settings;
   private final int port;
 
-  /** Returns once it serves. */
+  /** Returns once it serves. All the servers of a workspace share one data folder. */
   public GannetProcess(Map<Setting, String> overrides, Workspace workspace) throws IOException {
     settings = Workspace.settings(workspace.folder().resolve("gannet"));
-    Path log = workspace.folder().resolve("gannet.log");
+    Path log = Files.createTempFile(workspace.folder(), "gannet", ".log");
     String greeting =
         workspace
             .start(command(overrides, settings.dataFolder()).redirectError(log.toFile()))

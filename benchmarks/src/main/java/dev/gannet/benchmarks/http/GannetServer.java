@@ -88,30 +88,52 @@ final class GannetServer implements Server {
 
   @Override
   public void optimize() throws IOException {
-    while (Connection.call(port, Connection.request("GET /v1/tenants/" + TENANT, admin, ""))
-        .path("optimizing")
-        .asBoolean()) {
+    try (Connection connection = new Connection(port)) {
+      awaitOptimized(connection, admin);
+    }
+  }
+
+  static void awaitOptimized(Connection connection, String authorization) throws IOException {
+    while (true) {
+      connection.send(Connection.request("GET /v1/tenants/" + TENANT, authorization, ""));
+      if (!connection.json().path("optimizing").asBoolean()) {
+        return;
+      }
       Futures.pause(Duration.ofMillis(100));
     }
   }
 
   @Override
   public List<byte[]> searches(Scenario scenario, int ef) {
-    return searches(scenario, K, ef, corpus.queries(), vector -> vector);
+    return searches(reader(scenario), scenario, K, ef, corpus.queries(), vector -> vector);
   }
 
   /** At the default effort, with a text for each of the corpus's queries. */
   List<byte[]> searches(Scenario scenario, int k, List<String> texts) {
-    return searches(scenario, k, 0, texts, vector -> vector);
+    return searches(reader(scenario), scenario, k, 0, texts, vector -> vector);
   }
 
   List<byte[]> searchesInBase64(Scenario scenario, int ef) {
-    return searches(scenario, K, ef, corpus.queries(), Json::base64);
+    return searches(reader(scenario), scenario, K, ef, corpus.queries(), Json::base64);
+  }
+
+  /** At the default effort, with this header line. */
+  List<byte[]> searchesAs(String authorization, Scenario scenario) {
+    return searches(authorization, scenario, K, 0, corpus.queries(), vector -> vector);
+  }
+
+  private String reader(Scenario scenario) {
+    return process.authorization(Role.READER, scenario.reader().groups());
   }
 
   private List<byte[]> searches(
-      Scenario scenario, int k, int ef, List<String> texts, Function<float[], Object> encoding) {
-    String reader = process.authorization(Role.READER, scenario.reader().groups());
+      String reader,
+      Scenario scenario,
+      int k,
+      int ef,
+      List<String> texts,
+      Function<float[], Object> encoding) {
+
     List<byte[]> requests = new ArrayList<>();
     for (int query = 0; query < texts.size(); query++) {
       ObjectNode body =

@@ -30,6 +30,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class HttpSuite implements Callable<Integer> {
   private static final double RECALL = 0.95;
   private static final int ROUNDS = 3;
+  private static final String COST = "http-cost";
 
   /** The open loop runs at this share of the peer's peak rate, or of ours if there is no peer. */
   private static final double OPEN_SHARE = 0.7;
@@ -48,6 +49,13 @@ public final class HttpSuite implements Callable<Integer> {
       description =
           "Instead, time Gannet with a large k, long queries, many groups and half deleted.")
   private boolean unusual;
+
+  @Option(
+      names = "--cost",
+      description =
+          "Only time what sign-on, rate limits, monitoring and TLS cost, in rounds a third as"
+              + " long.")
+  private boolean cost;
 
   @Mixin private CorpusOptions data;
   @Mixin private Output output;
@@ -70,10 +78,22 @@ public final class HttpSuite implements Callable<Integer> {
     Corpus corpus = data.load(terminal);
     if (unusual) {
       timeUnusual(corpus);
+    } else if (cost) {
+      timeCost(corpus, output.report(COST, terminal));
     } else {
-      compareServers(corpus);
+      timeCost(corpus, compareServers(corpus).sequel(COST));
     }
     return 0;
+  }
+
+  private void timeCost(Corpus corpus, Report report) throws IOException {
+    try (Workspace workspace = new Workspace()) {
+      new OperatingCost(corpus, seconds / 3, workspace, terminal).run(report);
+    }
+    report.finishWithBars(
+        "Search over HTTP with sign-on, limits and monitoring: requests a second",
+        "search",
+        "peak_qps");
   }
 
   private void timeUnusual(Corpus corpus) throws IOException {
@@ -86,7 +106,7 @@ public final class HttpSuite implements Callable<Integer> {
     }
   }
 
-  private void compareServers(Corpus corpus) throws IOException {
+  private Report compareServers(Corpus corpus) throws IOException {
     Report report = output.report("http", terminal);
     report.note(
         "%,d documents; 10 hits with their text. The load generator shares the cores.",
@@ -114,6 +134,7 @@ public final class HttpSuite implements Callable<Integer> {
       }
     }
     report.finishWithBars("Search over HTTP: requests a second at peak load", "search", "peak_qps");
+    return report;
   }
 
   private static List<List<Trial>> plan(

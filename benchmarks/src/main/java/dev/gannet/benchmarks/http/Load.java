@@ -18,7 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The outcome of requests from several callers, each with a thread. */
 public record Load(double perSecond, Histogram nanos) {
-  private static final int CLOSED_CONNECTIONS = 32;
+  static final int CLOSED_CONNECTIONS = 32;
   private static final int OPEN_CONNECTIONS = 64;
 
   /** What a connection does with a numbered turn. It returns false when there are no more. */
