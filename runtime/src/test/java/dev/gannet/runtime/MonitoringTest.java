@@ -90,7 +90,8 @@ class MonitoringTest {
 
   @Test
   void afterRealTrafficEverySeriesInUseExistsAndNoneTellsOfItsUsers() throws IOException {
-    try (Scripted scripted = new Scripted(TestTemporal.variables(), 1)) {
+    Map<String, String> temporal = TestTemporal.variables();
+    try (Scripted scripted = new Scripted(temporal, 1)) {
       Script source = scripted.next();
       Node node =
           scripted.start(
@@ -143,8 +144,8 @@ class MonitoringTest {
                 source.tenant,
                 run,
                 runs.client().token(),
-                TestCluster.shared().address().getPassword())
-            .doesNotContainPattern("\\p{XDigit}{8}-\\p{XDigit}{4}-");
+                TestCluster.shared().address().getPassword(),
+                temporal.get("GANNET_TEMPORAL_QUEUE_PREFIX"));
       }
     }
   }
