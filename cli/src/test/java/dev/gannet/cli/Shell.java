@@ -3,9 +3,6 @@ package dev.gannet.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,6 +52,11 @@ final class Shell implements AutoCloseable {
       }
     }
 
+    /** Ends it as {@code kill -9} does. */
+    void kill() {
+      process.destroyForcibly().onExit().join();
+    }
+
     String url() throws Exception {
       return awaitLine("Gannet is serving ");
     }
@@ -97,21 +99,18 @@ final class Shell implements AutoCloseable {
 
   /** The data folder's PostgreSQL, if it runs. */
   Optional<ProcessHandle> postgres() throws IOException {
-    Path file = folder.resolve(".gannet/postgres/data/postmaster.pid");
+    return postgresIn(folder.resolve(".gannet/postgres"));
+  }
+
+  static Optional<ProcessHandle> postgresIn(Path folder) throws IOException {
+    Path file = folder.resolve("data/postmaster.pid");
     return Files.exists(file)
         ? ProcessHandle.of(Long.parseLong(Files.readAllLines(file).getFirst()))
         : Optional.empty();
   }
 
   static HttpResponse<String> post(String url, String token, String json) throws Exception {
-    try (HttpClient http = HttpClient.newHttpClient()) {
-      return http.send(
-          HttpRequest.newBuilder(URI.create(url))
-              .header("Authorization", "Bearer " + token.strip())
-              .POST(HttpRequest.BodyPublishers.ofString(json.replace('\'', '"')))
-              .build(),
-          HttpResponse.BodyHandlers.ofString());
-    }
+    return Caller.send("POST", url, token, json);
   }
 
   @Override

@@ -62,9 +62,16 @@ public final class PrivatePostgres {
   private final Path log;
   private final Path passwordFile;
   private final Path cache;
+  private final int port;
 
   /** {@code cache} is where the programs are unpacked. */
   public PrivatePostgres(Path folder, Path cache) {
+    this(folder, cache, 0);
+  }
+
+  /** For clients that keep its address across a restart. With 0, each start takes a free port. */
+  public PrivatePostgres(Path folder, Path cache, int port) {
+    this.port = port;
     this.folder = folder;
     this.data = folder.resolve("data");
     this.log = folder.resolve("server.log");
@@ -72,7 +79,7 @@ public final class PrivatePostgres {
     this.cache = cache;
   }
 
-  /** Blocks, to read the folder. The port changes when the server restarts. */
+  /** Blocks, to read the folder. The port may change when the server restarts. */
   public PgConnectOptions address() {
     List<String> status = status();
     if (!isReady(status)) {
@@ -187,7 +194,7 @@ public final class PrivatePostgres {
     String options =
         SETTINGS.stream()
             .map(setting -> " -c " + setting)
-            .collect(Collectors.joining("", "-p " + freePort(), ""));
+            .collect(Collectors.joining("", "-p " + (port == 0 ? freePort() : port), ""));
     try {
       // pg_ctl pastes its arguments into a shell command, so the user's path goes in a variable.
       runner.run(
@@ -241,9 +248,9 @@ public final class PrivatePostgres {
         || !status.get(1).equals(data.toString())) {
       return Optional.empty();
     }
-    String port = "-p " + status.get(PORT_LINE).strip() + " ";
+    String option = "-p " + status.get(PORT_LINE).strip() + " ";
     return ProcessHandle.of(Long.parseLong(status.getFirst()))
-        .filter(process -> commandLine(process).contains("postgres " + port));
+        .filter(process -> commandLine(process).contains("postgres " + option));
   }
 
   /**
