@@ -10,49 +10,72 @@ import dev.gannet.cli.terminal.Terminal;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Times loading over HTTP, or what writes cost Gannet's searches. */
+/** Times loading over HTTP and syncing a folder, or what writes cost Gannet's searches. */
 @Command(
     name = "ingest",
-    description = "Loading over HTTP beside OpenSearch, or searching during and after writes.")
+    description = "Loading over HTTP beside OpenSearch, and syncing with and without Temporal.")
 public final class IngestSuite implements Callable<Integer> {
-  @Option(
-      names = "--searches",
-      description = "Instead, load half into Gannet, and time searches as the rest is written.")
-  private boolean searches;
+  /** Without any of these, it runs the writes and then the syncs. */
+  private static final class Part {
+    @Option(names = "--writes", description = "Only load over HTTP.")
+    private boolean writes;
+
+    @Option(names = "--syncs", description = "Only sync folders.")
+    private boolean syncs;
+
+    @Option(
+        names = "--searches",
+        description = "Instead, load half into Gannet, and time searches as the rest is written.")
+    private boolean searches;
+  }
+
+  @ArgGroup private Part only = new Part();
 
   @Option(names = "--alone", description = "Leave OpenSearch out.")
   private boolean alone;
 
   @Mixin private CorpusOptions data;
+  @Mixin private Syncs syncs;
   @Mixin private Output output;
 
   private final Terminal terminal = new LocalTerminal();
 
   @Override
   public Integer call() throws IOException {
-    Corpus corpus = data.load(terminal);
-    Report report = output.report(searches ? "ingest-searches" : "ingest", terminal);
+    syncs.check();
+    if (only.syncs) {
+      syncs.run(output.report("ingest-syncs", terminal), terminal);
+      return 0;
+    }
+    Report report = output.report(only.searches ? "ingest-searches" : "ingest", terminal);
+    write(data.load(terminal), report);
+    if (!only.writes && !only.searches) {
+      syncs.run(report.sequel("ingest-syncs"), terminal);
+    }
+    return 0;
+  }
+
+  private void write(Corpus corpus, Report report) throws IOException {
     report.note(
         "%,d documents with vectors, in batches of %,d. Each single write is searchable when"
             + " acknowledged.",
         corpus.size(), BulkLoad.BATCH);
     try (Workspace workspace = new Workspace()) {
-      List<Server> servers = Server.start(corpus, !alone && !searches, workspace, report, terminal);
-      if (searches) {
-
+      List<Server> servers =
+          Server.start(corpus, !alone && !only.searches, workspace, report, terminal);
+      if (only.searches) {
         new SearchesAroundWrites(servers.getFirst(), corpus, report, terminal).run();
-
       } else {
         compareWrites(servers, corpus.size(), report);
         report.finishWithBars("Writes over HTTP: documents a second", "work", "per_second");
       }
     }
-    return 0;
   }
 
   private void compareWrites(List<Server> servers, int documents, Report report)

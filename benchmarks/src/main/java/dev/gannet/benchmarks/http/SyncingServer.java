@@ -1,0 +1,145 @@
+package dev.gannet.benchmarks.http;
+
+import dev.gannet.benchmarks.data.Workspace;
+import dev.gannet.core.Progress;
+import dev.gannet.core.access.Role;
+import dev.gannet.core.concurrent.Futures;
+import dev.gannet.core.json.Json;
+import dev.gannet.runtime.Setting;
+import dev.gannet.runtime.Settings;
+import dev.gannet.runtime.Tokens;
+import dev.gannet.servers.TemporalServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** {@code gannet serve} with the default model and a connector for each of some folders. */
+final class SyncingServer {
+  /** A sync that succeeded, timed by the catalog's clock. */
+  record Sync(String id, double seconds, JsonNode counts) {
+    long count(String what) {
+      return counts.path(what).asLong();
+    }
+  }
+
+  /** What is done while a sync goes on. */
+  interface Watcher {
+    void look() throws IOException;
+  }
+
+  private final Process process;
+  private final int port;
+  private final String admin;
+
+  /** Returns once it serves. Each connector is named after its folder. */
+  SyncingServer(
+      List<Path> folders,
+      @Nullable TemporalServer temporal,
+      String javaOptions,
+      Workspace workspace)
+      throws IOException {
+    Path data = workspace.folder().resolve("gannet");
+    Path log = workspace.folder().resolve("gannet.log");
+    Map<Setting, String> settings = new EnumMap<>(Setting.class);
+    settings.put(Setting.EMBEDDING_MODEL, Settings.DEFAULT_MODEL);
+    settings.put(
+        Setting.CONNECTOR_CONFIG_PATH,
+        Files.writeString(workspace.folder().resolve("connectors.yaml"), connectors(folders))
+            .toString());
+    if (temporal != null) {
+      settings.put(Setting.TEMPORAL_ADDRESS, temporal.address());
+    }
+    ProcessBuilder command = GannetProcess.command(settings, data).redirectError(log.toFile());
+    command.environment().merge("JAVA_OPTS", javaOptions, (given, own) -> given + " " + own);
+    process = workspace.start(command);
+    String greeting = process.inputReader().readLine();
+    if (greeting == null) {
+      throw new IOException("Gannet did not start: " + Files.readString(log));
+    }
+    port = Integer.parseInt(greeting.substring(greeting.lastIndexOf(':') + 1));
+    admin =
+        "Authorization: Bearer "
+            + Tokens.issue(
+                Workspace.settings(data),
+                List.of(GannetProcess.TENANT),
+                Role.ADMIN,
+                "benchmark",
+                List.of(),
+                false,
+                Duration.ofDays(1))
+            + "\r\n";
+  }
+
+  private static String connectors(List<Path> folders) {
+    return Json.MAPPER.writeValueAsString(
+        Map.of(
+            "version",
+            1,
+            "connectors",
+            folders.stream()
+                .map(
+                    folder ->
+                        Map.of(
+                            "id",
+                            idOf(folder),
+                            "type",
+                            "folder",
+                            "tenant",
+                            GannetProcess.TENANT,
+                            "path",
+                            folder.toString()))
+                .toList()));
+  }
+
+  private static String idOf(Path folder) {
+    return String.valueOf(folder.getFileName());
+  }
+
+  long pid() {
+    return process.pid();
+  }
+
+  Sync sync(Path folder, Progress progress) throws IOException {
+    return sync(folder, progress, () -> {});
+  }
+
+  /** {@code watcher} looks about every five seconds, and at the end. */
+  Sync sync(Path folder, Progress progress, Watcher watcher) throws IOException {
+    JsonNode run = call("POST /v1/ingestions", "{\"connection_id\":\"" + idOf(folder) + "\"}");
+    String id = run.path("task_id").asString();
+    while (!run.hasNonNull("finished_at")) {
+      run = call("GET /v1/ingestions/" + id + "?wait=5", "");
+      progress.update(
+          "Syncing " + idOf(folder),
+          run.at("/counts/created").asLong() + run.at("/counts/unchanged").asLong(),
+          run.at("/counts/listed").asLong());
+      watcher.look();
+    }
+    if (!run.path("status").asString().equals("SUCCESS")) {
+      throw new IOException("a sync did not succeed: " + run);
+    }
+    Duration time =
+        Duration.between(
+            Instant.parse(run.path("created_at").asString()),
+            Instant.parse(run.path("finished_at").asString()));
+    return new Sync(id, time.toMillis() / 1e3, run.path("counts"));
+  }
+
+  /** So that one sync's merging does not run into the next. */
+  void settle() throws IOException {
+    while (call("GET /v1/tenants/" + GannetProcess.TENANT, "").path("optimizing").asBoolean()) {
+      Futures.pause(Duration.ofMillis(100));
+    }
+  }
+
+  private JsonNode call(String methodAndPath, String body) throws IOException {
+    return Connection.call(port, Connection.request(methodAndPath, admin, body));
+  }
+}
