@@ -33,6 +33,7 @@ public final class Main {
               Map.entry("ingestions", IngestionsCommand::create),
               Map.entry("reindex", ReindexCommand::new),
               Map.entry("reconcile", ReconcileCommand::new),
+              Map.entry("schedules", ScheduleCommand::create),
               Map.entry("search", SearchCommand::new),
               Map.entry("eval", EvalCommand::new),
               Map.entry("doctor", DoctorCommand::new),
@@ -41,6 +42,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    Logging.install();
     System.setProperty("java.util.logging.config.class", QuietJdkLogging.class.getName());
     System.exit(
         run(

@@ -59,6 +59,7 @@ final class ServeCommand implements Callable<Integer> {
     try (Gannet gannet =
         Shutdown.guarding(() -> Optional.of(Gannet.open(settings, terminal))).orElseThrow()) {
       language.applyTo(gannet, tenant);
+      gannet.syncSchedulesAtStart();
       Compilers.giveWay();
       int listening = gannet.listen(host, port);
       EngineCommand.acceptCommands(gannet);

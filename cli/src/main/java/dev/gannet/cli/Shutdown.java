@@ -15,8 +15,6 @@ final class Shutdown {
   private static volatile boolean begun;
 
   static {
-    // Every engine opens through this class, and no logger is made before one does.
-    Logging.install();
     Runtime.getRuntime().addShutdownHook(new Thread(Shutdown::run, "gannet-shutdown"));
   }
 

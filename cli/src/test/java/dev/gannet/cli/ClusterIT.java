@@ -139,7 +139,7 @@ class ClusterIT {
 
     JsonNode counts = other.with(storm.token).awaitSuccess(storm.run);
     assertThat(counts.path("listed").asInt()).isEqualTo(MANY);
-    assertThat(counts.path("created").asInt() + counts.path("unchanged").asInt()).isEqualTo(MANY);
+    assertThat(counts.path("created").asInt()).isEqualTo(MANY);
     String outsider = cluster.token("stormy", Role.ADMIN, "bob");
     for (Cluster.Node server : cluster.servers) {
       Caller staff = server.with(storm.token);

@@ -4,6 +4,7 @@ import dev.gannet.core.document.DocumentParser;
 import dev.gannet.core.ingestion.Ingestions;
 import dev.gannet.core.ingestion.Reindexing;
 import dev.gannet.core.model.ModelService;
+import dev.gannet.core.schedule.Schedules;
 import dev.gannet.core.search.DocumentReader;
 import dev.gannet.core.search.SearchService;
 import dev.gannet.core.tenant.Tenants;
@@ -18,4 +19,5 @@ public record Engine(
     Tenants tenants,
     DocumentParser parser,
     Ingestions ingestions,
-    Reindexing reindexing) {}
+    Reindexing reindexing,
+    Schedules schedules) {}

@@ -77,6 +77,7 @@ public final class Gannet implements AutoCloseable {
   private final SourceCatalog sources;
   private final Engine engine;
   private final Ingesting ingesting;
+  private final Scheduling scheduling;
   private final TenantCatalog tenantCatalog;
   private final Monitoring monitoring;
   private final Upkeep upkeep = new Upkeep();
@@ -109,7 +110,8 @@ public final class Gannet implements AutoCloseable {
     tenantCatalog = new PgTenantCatalog(database);
     DocumentCatalog documents = new PgDocumentCatalog(database);
     Tenants tenants = new Tenants(tenantCatalog, models, index);
-    DocumentWriter writer = new DocumentWriter(documents, tenants, models, index, clock);
+    DocumentWriter writer =
+        new DocumentWriter(documents, tenants, models, index, settings.quota(), clock);
     DocumentReader reader = new DocumentReader(tenants, index, documents);
     DocumentParser parser = new FileParser();
     sources = new PgSourceCatalog(database);
@@ -122,6 +124,7 @@ public final class Gannet implements AutoCloseable {
             new Ingesting.Parts(tenants, writer, search, index, parser, models),
             folder.path());
     parts.push(ingesting);
+    scheduling = new Scheduling(settings, ingestion.connectors(), database, ingesting::scheduler);
     parts.push(upkeep);
     monitoring = new Monitoring(settings, ingestion, vertx, database, index);
     parts.push(monitoring);
@@ -134,7 +137,8 @@ public final class Gannet implements AutoCloseable {
             tenants,
             parser,
             ingesting.ingestions(),
-            ingesting.reindexing());
+            ingesting.reindexing(),
+            scheduling.schedules());
   }
 
   /** Starts a node, beside any other process that uses the same data. */
@@ -191,21 +195,35 @@ public final class Gannet implements AutoCloseable {
   /** With Temporal and the embedded catalog, polls every queue, since no other machine can. */
   public void workIfAlone() {
     if (isDurable() && settings.given(Setting.DATABASE_URL).isEmpty() && !working.getAndSet(true)) {
-      monitoring.start();
-      keep(ingesting.startWorkers(WorkerRole.EVERYTHING));
+      var _ = startWorkers(WorkerRole.EVERYTHING);
     }
   }
 
   /** Loads the model if it will embed, and polls. The future completes once Temporal answers. */
   public CompletableFuture<?> work(WorkerRole role) {
     working.set(true);
-    monitoring.start();
     if (role.queues().contains(TaskQueue.EMBED) && settings.embeddingModel().isPresent()) {
       Futures.await(models.embedder());
     }
+    return startWorkers(role);
+  }
+
+  private CompletableFuture<?> startWorkers(WorkerRole role) {
+    monitoring.start();
+    scheduling.exportMetrics(upkeep);
     TemporalWorkers workers = ingesting.startWorkers(role);
     keep(workers);
     return workers.started();
+  }
+
+  /** Applies the schedule file, and returns a line for each schedule. */
+  public List<String> syncSchedules() {
+    return scheduling.sync();
+  }
+
+  /** Applies the schedule file if there is one, as soon as Temporal answers. */
+  public void syncSchedulesAtStart() {
+    scheduling.syncAtStart(upkeep);
   }
 
   /** Starts the chores of a process that stays: cleaning up, and following other nodes' writes. */

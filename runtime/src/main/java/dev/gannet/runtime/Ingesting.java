@@ -15,6 +15,7 @@ import dev.gannet.core.ingestion.Reindexing;
 import dev.gannet.core.ingestion.Run;
 import dev.gannet.core.ingestion.Runner;
 import dev.gannet.core.io.Disk;
+import dev.gannet.core.schedule.Scheduler;
 import dev.gannet.core.search.SearchService;
 import dev.gannet.core.tenant.Tenants;
 import dev.gannet.core.write.DocumentWriter;
@@ -25,6 +26,7 @@ import dev.gannet.ingest.step.Ports;
 import dev.gannet.ingest.step.Sources;
 import dev.gannet.ingest.step.Steps;
 import dev.gannet.ingest.temporal.TemporalRunner;
+import dev.gannet.ingest.temporal.TemporalScheduler;
 import dev.gannet.ingest.temporal.TemporalSettings;
 import dev.gannet.ingest.temporal.TemporalWorkers;
 import dev.gannet.storage.catalog.Database;
@@ -73,7 +75,12 @@ final class Ingesting implements AutoCloseable {
     StandbyCatalog standbys = new PgStandbyCatalog(database);
     Sources sources =
         new Sources(
-            settings.connectors(), catalog, engine.parser(), dataFolder, InstantSource.system());
+            settings.connectors(),
+            catalog,
+            runs,
+            engine.parser(),
+            dataFolder,
+            InstantSource.system());
     steps =
         new Steps(
             new Ports(
@@ -139,11 +146,20 @@ final class Ingesting implements AutoCloseable {
         given,
         payloadKey.get(),
         role.queues(),
-        new TemporalWorkers.Services(steps, batches, runs, ingestions, launcher));
+        new TemporalWorkers.Services(
+            steps, batches, runs, ingestions, launcher, settings.connectors()));
+  }
+
+  Scheduler scheduler() {
+    if (temporal == null) {
+      throw needsTemporal();
+    }
+    return new TemporalScheduler(temporal, settings.temporal().orElseThrow());
   }
 
   static GannetException needsTemporal() {
-    return Settings.invalid(
+    return new GannetException(
+        ErrorCode.TEMPORAL_UNAVAILABLE,
         "This needs Temporal. Run `temporal server start-dev`, and set"
             + " GANNET_TEMPORAL_ADDRESS=127.0.0.1:7233.");
   }

@@ -75,7 +75,11 @@ record IngestionSettings(
         settings.given(Setting.TEMPORAL_PAYLOAD_KEYS).stream()
             .flatMap(keys -> Stream.of(keys.strip().split("[,\\s]+", -1)))
             .toList();
-    if (payloadKeys.stream().anyMatch(secret -> secret.length() < SHORTEST_PAYLOAD_KEY)) {
+    if (payloadKeys.stream()
+        .anyMatch(
+            secret ->
+                !secret.equals(TemporalSettings.CATALOG_KEY)
+                    && secret.length() < SHORTEST_PAYLOAD_KEY)) {
       throw Settings.invalid(
           "Each of `temporal_payload_keys` needs 32 characters; `openssl rand -hex 32` makes one.");
     }
@@ -94,6 +98,7 @@ record IngestionSettings(
             settings.given(Setting.TEMPORAL_QUEUE_PREFIX).orElse(""),
             time(settings, Setting.HEARTBEAT_TIMEOUT, "20s"),
             count(settings, Setting.ACTIVITY_ATTEMPTS, 20),
+            within(settings, Setting.HISTORY_EVENTS, 1000, 50, 10_000),
             time(settings, Setting.UPSERT_TIMEOUT, "1m"),
             time(settings, Setting.METADATA_TIMEOUT, "30s")),
         Map.of(
@@ -112,10 +117,15 @@ record IngestionSettings(
   }
 
   private static int count(Settings settings, Setting setting, int otherwise) {
-    int count = settings.number(setting).orElse(otherwise);
-    if (count < 1 || count > 256) {
-      throw Settings.invalid("`" + setting.key() + "` must be from 1 to 256.");
+    return within(settings, setting, otherwise, 1, 1024);
+  }
+
+  private static int within(
+      Settings settings, Setting setting, int otherwise, int least, int most) {
+    int number = settings.number(setting).orElse(otherwise);
+    if (number < least || number > most) {
+      throw Settings.invalid("`%s` must be from %d to %d.".formatted(setting.key(), least, most));
     }
-    return count;
+    return number;
   }
 }

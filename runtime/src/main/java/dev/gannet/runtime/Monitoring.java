@@ -15,6 +15,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.IntSummaryStatistics;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -87,6 +88,7 @@ final class Monitoring implements AutoCloseable {
 
   /** While a dependency is away, its gauges keep their last values. */
   private void watch(String dependency, Runnable sample) {
+    AtomicBoolean answered = new AtomicBoolean(true);
     upkeep.every(
         SAMPLE_EVERY,
         Duration.ZERO,
@@ -94,8 +96,11 @@ final class Monitoring implements AutoCloseable {
           try {
             sample.run();
             UP.set(1, dependency);
+            answered.set(true);
           } catch (GannetException e) {
-            LOG.debug("Could not sample the {}", dependency, e);
+            if (answered.getAndSet(false)) {
+              LOG.warn("{}", e.getMessage());
+            }
             UP.set(0, dependency);
           }
         });

@@ -4,6 +4,7 @@ import com.sun.management.OperatingSystemMXBean;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.error.Spelling;
+import dev.gannet.core.write.Usage;
 import dev.gannet.inference.hub.HubSettings;
 import dev.gannet.ingest.source.YamlFile;
 import dev.gannet.storage.objects.S3Settings;
@@ -171,6 +172,15 @@ public final class Settings {
   /** Empty if it is {@code none}, for tenants that all bring their own vectors. */
   public Optional<String> embeddingModel() {
     return model(Setting.EMBEDDING_MODEL, DEFAULT_MODEL);
+  }
+
+  /** The most that each tenant may hold. */
+  Usage quota() {
+    return new Usage(
+        number(Setting.MAX_DOCUMENTS).map(Long::valueOf).orElse(Long.MAX_VALUE),
+        number(Setting.MAX_STORAGE_MB)
+            .map(megabytes -> (long) megabytes << 20)
+            .orElse(Long.MAX_VALUE));
   }
 
   public ModelSettings models() {

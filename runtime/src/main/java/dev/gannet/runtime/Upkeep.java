@@ -5,8 +5,10 @@ import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** The chores of a long-lived node. One that fails is simply done again next time. */
 final class Upkeep implements AutoCloseable {
@@ -14,26 +16,29 @@ final class Upkeep implements AutoCloseable {
 
   private final ScheduledExecutorService threads =
       Executors.newScheduledThreadPool(
-          2, Thread.ofPlatform().daemon().name("gannet-upkeep-", 0).factory());
+          3, Thread.ofPlatform().daemon().name("gannet-upkeep-", 0).factory());
 
   void every(Duration period, Duration firstAfter, Runnable chore) {
     var _ =
         threads.scheduleWithFixedDelay(
-            () -> {
-              try {
-                chore.run();
-              } catch (RuntimeException e) {
-                LOG.atLevel(
-                        e instanceof GannetException
-                            ? org.slf4j.event.Level.DEBUG
-                            : org.slf4j.event.Level.WARN)
-                    .setCause(e)
-                    .log("A chore will be tried again");
-              }
-            },
-            firstAfter.toMillis(),
-            period.toMillis(),
-            TimeUnit.MILLISECONDS);
+            () -> succeeds(chore), firstAfter.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  void untilDone(Duration period, Duration firstAfter, Runnable chore) {
+    AtomicBoolean done = new AtomicBoolean();
+    every(period, firstAfter, () -> done.set(done.get() || succeeds(chore)));
+  }
+
+  private static boolean succeeds(Runnable chore) {
+    try {
+      chore.run();
+      return true;
+    } catch (RuntimeException e) {
+      LOG.atLevel(e instanceof GannetException ? Level.DEBUG : Level.WARN)
+          .setCause(e)
+          .log("A chore will be tried again");
+      return false;
+    }
   }
 
   @Override

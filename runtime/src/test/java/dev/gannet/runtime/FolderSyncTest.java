@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -174,6 +175,23 @@ class FolderSyncTest {
     assertThat(admin.find("note")).isEmpty();
     assertThat(admin.reader("ann").find("note"))
         .containsExactlyInAnyOrder("docs/note0.md", "docs/sub/later.md");
+  }
+
+  @Test
+  void aConnectorWithNoAclTakesThatOfTheFolderAroundIt() throws IOException {
+    write("sub/a.md", "A note.");
+    syncFor("user:ann");
+    Path connectors =
+        Files.writeString(
+            temporary.resolve("connectors.yaml"),
+            "version: 1\nconnectors: [{id: src, type: folder, tenant: %s, path: '%s'}]"
+                .formatted(admin.tenant(), docs.resolve("sub")));
+    try (Node node =
+        TestCluster.shared().start(Map.of("GANNET_CONNECTOR_CONFIG_PATH", connectors.toString()))) {
+      assertThat(Runs.outcome(new Runs(admin.on(node)).sync())).startsWith("SUCCESS created=1");
+    }
+    assertThat(admin.find("note")).isEmpty();
+    assertThat(admin.reader("eve").get("/v1/ingestions").ok().toString()).doesNotContain("docs");
   }
 
   @Test

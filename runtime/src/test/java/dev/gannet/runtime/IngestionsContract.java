@@ -276,6 +276,9 @@ abstract class IngestionsContract {
     assertThat(outsider.client().get("/v1/ingestions").ok().toString()).doesNotContain("counts");
     outsider.client().get("/v1/ingestions/" + id + "/failures").error(403, "FORBIDDEN");
     outsider.request(",'document_id':'src/salaries.pdf'").error(403, "FORBIDDEN");
+    String single = runs.refresh("src/salaries.pdf").path("task_id").asString();
+    outsider.client().get("/v1/ingestions/" + single).error(404, "NOT_FOUND");
+    assertThat(outsider.client().get("/v1/ingestions").ok().toString()).doesNotContain(single);
     outsider.act(id, "confirm-deletions").error(403, "FORBIDDEN");
     admin.call("PUT", "/v1/groups/hr", "{'members':['user:eve']}").ok();
     assertThat(outsider.get(id).toString()).contains("salaries");

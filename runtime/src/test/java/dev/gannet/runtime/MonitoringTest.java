@@ -96,6 +96,8 @@ class MonitoringTest {
       Node node =
           scripted.start(
               Map.of(
+                  "GANNET_SCHEDULE_METRICS_INTERVAL_SECONDS",
+                  "1",
                   "GANNET_RERANK_MODEL",
                   Files.createDirectory(folder.resolve("broken-model")).toString()),
               List.of());
@@ -107,11 +109,16 @@ class MonitoringTest {
             .allSatisfy(
                 (series, count) -> assertThat(count - before.get(series)).as(series).isEqualTo(1));
 
+        runs.client()
+            .call(
+                "POST",
+                "/v1/schedules",
+                "{'schedule_id':'broken','cron':'0 0 1 1 *','source':{'connection_id':'src'}}");
+        runs.client().call("POST", "/v1/schedules/broken/trigger", null);
         List<String> missing =
             expressions().stream()
                 .flatMap(
                     expression -> SELECTOR.matcher(expression).results().map(MatchResult::group))
-                .filter(selector -> !selector.startsWith("gannet_schedule_"))
                 .distinct()
                 .collect(Collectors.toCollection(ArrayList::new));
         assertThat(missing).hasSizeGreaterThan(30);
@@ -132,7 +139,11 @@ class MonitoringTest {
                 prometheus.firing().stream()
                     .map(alert -> alert.get("alertname"))
                     .toList()
-                    .containsAll(List.of("GannetDeadLetters", "GannetIngestionFailed")));
+                    .containsAll(
+                        List.of(
+                            "GannetDeadLetters",
+                            "GannetIngestionFailed",
+                            "GannetScheduleRunFailed")));
 
         assertThat(fetch(URI.create("http://127.0.0.1:" + node.port + "/metrics")))
             .contains(

@@ -2,23 +2,20 @@ package dev.gannet.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.gannet.core.Progress;
 import dev.gannet.core.access.Role;
-import dev.gannet.core.ingestion.FolderRequest;
 import dev.gannet.server.auth.LocalTokens;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -63,13 +60,21 @@ class RoutesTest {
       POST /v1/ingestions/:id/approve           | ADMIN  | | 409
       POST /v1/ingestions/:id/retry-failures    | EDITOR | | 409
       POST /v1/ingestions/:id/confirm-deletions | EDITOR | | 409
+      GET /v1/schedules                         | READER | | 503
+      POST /v1/schedules                        | EDITOR | {'schedule_id':'x','cron':'0 0 * * *','source':{'connection_id':'x'}} | 503
+      GET /v1/schedules/:schedule_id            | READER | | 503
+      PATCH /v1/schedules/:schedule_id          | EDITOR | {} | 503
+      DELETE /v1/schedules/:schedule_id         | EDITOR | | 503
+      POST /v1/schedules/:schedule_id/pause     | EDITOR | | 503
+      POST /v1/schedules/:schedule_id/unpause   | EDITOR | | 503
+      POST /v1/schedules/:schedule_id/trigger   | EDITOR | | 503
+      POST /v1/schedules/:schedule_id/backfill  | EDITOR | | 503
       POST /v1/revocations           | ADMIN  | {'subject':'x'}
       """;
 
   private static final Node NODE = TestCluster.shared().node();
 
   private static final Map<String, String> RUNS = new ConcurrentHashMap<>();
-  @TempDir static Path emptyFolder;
 
   record Route(String name, Role least, String body, int status) {
     Client.Answer call(Client client, String tenant, String query) {
@@ -124,9 +129,15 @@ class RoutesTest {
   private static Client tenant() {
     Client admin = NODE.textTenant();
     admin.put(Client.record("x", SECRET).put("title", SECRET));
-    NODE.gannet.ingest(admin.tenant(), FolderRequest.of(emptyFolder), Progress.NONE);
-    RUNS.put(
-        admin.tenant(), admin.get("/v1/ingestions").ok().at("/ingestions/0/task_id").asString());
+    String run = UUID.randomUUID().toString();
+    TestCluster.shared()
+        .execute(
+            """
+            insert into runs (id, tenant, kind, connection, scope, mode, confirms_deletions, priority, status)
+            values ('%s', '%s', 'SYNC', 'x', 'x', 'INCREMENTAL', false, 3, 'SUCCESS')
+            """
+                .formatted(run, admin.tenant()));
+    RUNS.put(admin.tenant(), run);
     return admin;
   }
 

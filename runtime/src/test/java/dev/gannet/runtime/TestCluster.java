@@ -81,14 +81,26 @@ final class TestCluster implements AutoCloseable {
     postgres.stop();
   }
 
+  private java.sql.Connection connect() throws java.sql.SQLException {
+    PgConnectOptions to = address();
+    return java.sql.DriverManager.getConnection(
+        "jdbc:postgresql://%s:%d/postgres".formatted(to.getHost(), to.getPort()),
+        to.getUser(),
+        to.getPassword());
+  }
+
+  void execute(String script) {
+    try (var connection = connect();
+        var statement = connection.createStatement()) {
+      statement.execute(script);
+    } catch (java.sql.SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
   /** The first column of a query's rows. */
   List<String> sql(String query, String parameter) throws java.sql.SQLException {
-    PgConnectOptions to = address();
-    try (var connection =
-            java.sql.DriverManager.getConnection(
-                "jdbc:postgresql://%s:%d/postgres".formatted(to.getHost(), to.getPort()),
-                to.getUser(),
-                to.getPassword());
+    try (var connection = connect();
         var statement = connection.prepareStatement(query)) {
       statement.setString(1, parameter);
       List<String> values = new ArrayList<>();

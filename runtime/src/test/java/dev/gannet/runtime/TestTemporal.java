@@ -1,5 +1,6 @@
 package dev.gannet.runtime;
 
+import dev.gannet.core.io.Disk;
 import dev.gannet.servers.TemporalServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -10,6 +11,9 @@ import java.util.UUID;
 
 /** One real Temporal for all tests, which keep apart by the prefix of their task queues. */
 final class TestTemporal {
+  /** Also in the replay test. */
+  static final String PAYLOAD_KEY = "the-key-of-the-recorded-histories";
+
   private static TemporalServer shared;
 
   private TestTemporal() {}
@@ -17,15 +21,19 @@ final class TestTemporal {
   static synchronized TemporalServer server() {
     if (shared == null) {
       try {
-        Path folder =
-            Files.createDirectories(TestCluster.shared().objects().resolveSibling("temporal"));
+        Path folder = Files.createTempDirectory("gannet-temporal");
         shared = new TemporalServer(folder);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(folder)));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
-      Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
     }
     return shared;
+  }
+
+  /** What Temporal's own command prints. */
+  static String command(String... arguments) {
+    return server().run(arguments).orElseThrow();
   }
 
   static Map<String, String> variables() {
@@ -33,6 +41,21 @@ final class TestTemporal {
         "GANNET_TEMPORAL_ADDRESS",
         server().address(),
         "GANNET_TEMPORAL_QUEUE_PREFIX",
-        UUID.randomUUID() + "-");
+        UUID.randomUUID() + "-",
+        "GANNET_TEMPORAL_PAYLOAD_KEYS",
+        PAYLOAD_KEY);
+  }
+
+  private static void stop(Path folder) {
+    try {
+      try (TemporalServer server = shared) {
+        if (System.getProperty("gannet.histories") != null) {
+          Histories.record(server, Path.of(System.getProperty("gannet.histories")));
+        }
+      }
+      Disk.deleteTree(folder);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

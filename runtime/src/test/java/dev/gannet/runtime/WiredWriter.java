@@ -9,6 +9,7 @@ import dev.gannet.core.model.EmbedderSource;
 import dev.gannet.core.tenant.Tenants;
 import dev.gannet.core.write.DocumentWriter;
 import dev.gannet.core.write.RecordJson;
+import dev.gannet.core.write.Usage;
 import dev.gannet.core.write.Write;
 import dev.gannet.index.NativeIndex;
 import dev.gannet.storage.catalog.Database;
@@ -51,6 +52,7 @@ final class WiredWriter implements AutoCloseable {
             new Tenants(new PgTenantCatalog(database), models, index),
             models,
             index,
+            Usage.UNLIMITED,
             InstantSource.system());
   }
 

@@ -2,6 +2,7 @@ package dev.gannet.core.catalog;
 
 import dev.gannet.core.document.Attributes;
 import dev.gannet.core.document.Content;
+import dev.gannet.core.write.Usage;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,11 @@ public interface DocumentCatalog {
   /** The first live documents after this id that a source owns. */
   List<DocumentState> statesOfSource(String tenant, String source, String after, int limit);
 
+  Usage usage(String tenant);
+
+  /** The stored bytes of those ids that are live. */
+  Map<String, Long> sizes(String tenant, Collection<String> ids);
+
   long countOfSource(String tenant, String source);
 
   /** A document's row for comparing with an index. The attributes are null once it is deleted. */
@@ -38,7 +44,8 @@ public interface DocumentCatalog {
   /**
    * Commits all of it or none.
    *
-   * @return the active version, or empty if a row that the plan relied on has changed
+   * @return the active version, or empty if a row that the plan relied on has changed, or the quota
+   *     is used up
    */
-  OptionalLong publish(Publication publication);
+  OptionalLong publish(Publication publication, Usage quota);
 }

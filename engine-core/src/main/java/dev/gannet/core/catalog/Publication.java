@@ -1,6 +1,5 @@
 package dev.gannet.core.catalog;
 
-import dev.gannet.core.document.Content;
 import dev.gannet.core.tenant.TenantHead;
 import java.util.List;
 import java.util.Objects;
@@ -20,9 +19,9 @@ public record Publication(
    * One document's new row.
    *
    * @param before the row that it was planned against
-   * @param content its new content, if the staged index data holds any
+   * @param content its new content in the stored form, if the staged index data holds any
    */
-  public record Change(DocumentState before, DocumentState after, @Nullable Content content) {
+  public record Change(DocumentState before, DocumentState after, byte @Nullable [] content) {
 
     /** Whether a reader could notice, as opposed to tickets or stamps moving on. */
     public boolean isVisible() {

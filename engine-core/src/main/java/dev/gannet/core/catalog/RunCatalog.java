@@ -65,9 +65,6 @@ public interface RunCatalog {
   /** Ends the run if it is active. From then on it can publish nothing. */
   void finish(String id, Run.Status status, @Nullable GannetException error);
 
-  /** Makes a failed run active again. Returns false if it has not failed, or its lock is taken. */
-  boolean reopen(String id, @Nullable String workflow);
-
   /** Deletes the runs that ended longer ago than this. */
   void forget(Duration age);
 

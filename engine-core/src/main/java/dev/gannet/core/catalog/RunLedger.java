@@ -52,6 +52,6 @@ public interface RunLedger {
   /** Counts all that are still missing as held. */
   void hold(String run);
 
-  /** Removes an ended run's listing, unless a reindex may yet resume it. */
+  /** Removes an ended run's listing. */
   void tidy(String run);
 }

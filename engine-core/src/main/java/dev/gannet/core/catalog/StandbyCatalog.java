@@ -25,11 +25,11 @@ public interface StandbyCatalog {
    * A tenant's standby.
    *
    * @param run the run that fills it, or that retired it
-   * @param follows whether writes reach it
+   * @param wasActive whether it is the index of before the last switch
    */
-  record Standby(Generation generation, String run, boolean follows) {}
+  record Standby(Generation generation, String run, boolean wasActive) {}
 
-  /** The attributes, as of one version, of documents whose content the standby lacks. */
+  /** The attributes, as of one version, of documents that no write has replaced during the run. */
   record Lacking(long version, Map<String, Attributes> documents) {}
 
   static GannetException lost() {
@@ -44,11 +44,11 @@ public interface StandbyCatalog {
   void start(
       Run run, Recipe recipe, @Nullable String modelSource, @Nullable String activeModelSource);
 
-  /** Lets writes reach the index of before the last switch again. */
+  /** Gives the standby to this run, and lets writes reach it again until the run ends. */
   void revive(Run run);
 
-  /** The first documents after this id whose content the standby lacks. */
-  List<Item> lacking(String tenant, String after, int limit);
+  /** The first documents after this id whose content is older than the standby's run. */
+  List<Item> earlier(String tenant, String after, int limit);
 
   Map<String, Content> contents(String tenant, Collection<String> ids);
 
@@ -63,6 +63,6 @@ public interface StandbyCatalog {
   /** Drops the standby, if it is this run's. */
   void drop(String tenant, String run);
 
-  /** Drops each standby whose run was cancelled, or ended longer ago than this. */
+  /** Drops each standby whose run ended longer ago than this. */
   void dropOlderThan(Duration age);
 }

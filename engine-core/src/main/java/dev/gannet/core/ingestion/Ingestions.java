@@ -3,6 +3,7 @@ package dev.gannet.core.ingestion;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.gannet.core.Progress;
+import dev.gannet.core.access.Acl;
 import dev.gannet.core.access.Caller;
 import dev.gannet.core.access.Role;
 import dev.gannet.core.catalog.RunCatalog;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -114,13 +116,34 @@ public final class Ingestions {
   /**
    * Counts and failures describe documents, so they are for admins and for the source's readers.
    */
+  public boolean showsDocuments(Caller caller, Run run) {
+    return run.request().isOnIndex()
+        ? caller.role().includes(Role.ADMIN)
+        : mayRead(caller, run.tenant(), run.request().connection(), Stream.ofNullable(run.acl()));
+  }
+
   public boolean showsDocuments(Caller caller, String tenant, String connection) {
+    return mayRead(caller, tenant, connection, Stream.empty());
+  }
+
+  /** While an ACL is changing, the source has several, and each must admit the caller. */
+  private boolean mayRead(Caller caller, String tenant, String connection, Stream<Acl> more) {
     return caller.role().includes(Role.ADMIN)
-        || (!connection.isEmpty()
-            && sources
-                .find(tenant, connection)
-                .map(source -> tenants.admits(tenant, source.acl(), caller.principals()))
-                .orElse(true));
+        || Stream.of(
+                more,
+                connections.acl(tenant, connection).stream(),
+                sources.find(tenant, connection).map(SourceCatalog.Source::acl).stream())
+            .flatMap(acls -> acls)
+            .allMatch(acl -> tenants.admits(tenant, acl, caller.principals()));
+  }
+
+  /**
+   * Such a run's very name may be a document's, so it does not exist for those who may not read it.
+   */
+  public boolean isHiddenFrom(Caller caller, Run run) {
+    return (run.request().kind() == RunRequest.Kind.FOLDER
+            || run.request().kind() == RunRequest.Kind.DOCUMENT)
+        && !showsDocuments(caller, run);
   }
 
   /** Returns once the run has ended, or waits for someone to approve it. */
@@ -179,8 +202,9 @@ public final class Ingestions {
             id,
             run -> {
               runs.finish(id, Run.Status.CANCELLED, null);
-              // It may have switched just before.
-              if (run.request().isOnIndex() && find(tenant, id).status() == Run.Status.CANCELLED) {
+              // After a switch, or in a rollback, the standby is the index to roll back to.
+              if (run.request().isOnIndex()
+                  && standbys.find(tenant).filter(standby -> !standby.wasActive()).isPresent()) {
                 standbys.drop(tenant, id);
               }
             });
@@ -206,11 +230,15 @@ public final class Ingestions {
       throw conflict("Nothing failed in this ingestion.");
     }
     if (request.isOnIndex()) {
-      if (standbys.find(tenant).filter(standby -> standby.run().equals(id)).isEmpty()
-          || !launcher.reopen(run)) {
-        throw conflict("This run cannot go on; start it anew.");
-      }
-      return find(tenant, id);
+      Consumer<Run> takeOver =
+          next -> {
+            if (standbys.find(tenant).filter(standby -> standby.run().equals(id)).isPresent()) {
+              standbys.revive(next);
+            } else if (request.kind() == RunRequest.Kind.REINDEX) {
+              throw conflict("What this reindex built is gone; start it anew.");
+            }
+          };
+      return Launcher.unlessLocked(launcher.start(tenant, request, run.priority(), null, takeOver));
     }
     boolean sawEverything =
         run.status() == Run.Status.PARTIAL && run.listing().state() == Run.Listing.State.COMPLETE;

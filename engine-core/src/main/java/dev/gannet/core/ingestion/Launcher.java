@@ -51,8 +51,13 @@ public final class Launcher {
         prepare.accept(created.run());
         runner.launch(created.run());
       } catch (RuntimeException e) {
-        // As if it had never been asked for, so that the same idempotency key can try again.
-        runs.discard(id);
+        if (request.isOnIndex()) {
+          // Its standby is kept by its run.
+          runs.finish(id, Run.Status.FAILED, GannetException.from(e));
+        } else {
+          // As if it had never been asked for, so that the same idempotency key can try again.
+          runs.discard(id);
+        }
         throw e;
       }
     }
@@ -83,20 +88,6 @@ public final class Launcher {
     }
   }
 
-  /** Lets a failed run go on from the batches that it finished. Returns false if it cannot. */
-  public boolean reopen(Run run) {
-    if (!runs.reopen(run.id(), runner.workflowId(run.id(), run.tenant(), run.request()))) {
-      return false;
-    }
-    try {
-      runner.launch(runs.find(run.id()).orElseThrow(() -> Run.notFound(run.id())));
-    } catch (GannetException e) {
-      runs.finish(run.id(), Run.Status.FAILED, e);
-      throw e;
-    }
-    return true;
-  }
-
   /** The run with its true status: an active one that nothing works on has failed. */
   public Run checked(Run run) {
     return run.status().isActive() && failIfStranded(run) ? runs.find(run.id()).orElse(run) : run;
@@ -120,7 +111,12 @@ public final class Launcher {
       runner.wake(after);
     } else if (before.approval() == Run.Approval.AWAITED
         && after.approval() == Run.Approval.GIVEN) {
-      direct.launch(after);
+      try {
+        direct.launch(after);
+      } catch (GannetException e) {
+        runs.finish(after.id(), Run.Status.FAILED, e);
+        throw e;
+      }
     }
   }
 

@@ -16,7 +16,6 @@ import dev.gannet.core.tenant.Recipe;
 import dev.gannet.core.tenant.Tenants;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the move of a tenant to a new index, or back to its last one. Every method blocks. */
@@ -73,23 +72,33 @@ public final class Reindexing {
         RunRequest.onIndex(
             RunRequest.Kind.REINDEX, change.golden() == null ? null : change.golden().toJson());
     String activeSource = sourceOf(active);
-    return resume(tenant, standby -> standby.generation().recipe().sameAs(recipe), request)
-        .orElseGet(
-            () ->
-                launch(tenant, request, run -> standbys.start(run, recipe, source, activeSource)));
+    return launch(
+        tenant,
+        request,
+        run -> {
+          if (standbys
+              .find(tenant)
+              .filter(
+                  standby -> !standby.wasActive() && standby.generation().recipe().sameAs(recipe))
+              .isPresent()) {
+            standbys.revive(run);
+          } else {
+            standbys.start(run, recipe, source, activeSource);
+          }
+        });
   }
 
   /** Gives the index of before the last switch what was written since, and switches back to it. */
   public Run rollBack(String tenant) {
-    RunRequest request = RunRequest.onIndex(RunRequest.Kind.REINDEX, null);
-    Generation active = tenants.get(tenant).generation();
-    return resume(
-            tenant, standby -> active != null && standby.generation().id() < active.id(), request)
-        .orElseGet(
-            () -> {
-              requireRetained(tenant);
-              return launch(tenant, request, standbys::revive);
-            });
+    requireEarlierIndex(tenant);
+    return launch(
+        tenant,
+        RunRequest.onIndex(RunRequest.Kind.REINDEX, null),
+        run -> {
+          // Again, now that no other run can replace it.
+          requireEarlierIndex(tenant);
+          standbys.revive(run);
+        });
   }
 
   /** Frees the index of before the last switch, or what a failed reindex had built. */
@@ -110,33 +119,15 @@ public final class Reindexing {
     return runs.find(standby.run()).map(launcher::checked);
   }
 
-  private Optional<Run> resume(
-      String tenant, Predicate<StandbyCatalog.Standby> fits, RunRequest request) {
-    return standbys
-        .find(tenant)
-        .filter(standby -> standby.follows() && fits.test(standby))
-        .flatMap(this::filler)
-        .filter(run -> run.request().equals(request) && launcher.reopen(run))
-        .flatMap(run -> runs.find(run.id()));
-  }
-
-  private void requireRetained(String tenant) {
-    if (standbys.find(tenant).filter(standby -> !standby.follows()).isEmpty()) {
+  private void requireEarlierIndex(String tenant) {
+    if (standbys.find(tenant).filter(StandbyCatalog.Standby::wasActive).isEmpty()) {
       throw nothingKept(tenant);
     }
   }
 
   private Run launch(String tenant, RunRequest request, Consumer<Run> prepare) {
-    try {
-      return Launcher.unlessLocked(
-          launcher.start(tenant, request, Run.USUAL_PRIORITY, null, prepare));
-    } catch (GannetException e) {
-      standbys
-          .find(tenant)
-          .filter(standby -> runs.find(standby.run()).isEmpty())
-          .ifPresent(standby -> standbys.drop(tenant, standby.run()));
-      throw e;
-    }
+    return Launcher.unlessLocked(
+        launcher.start(tenant, request, Run.USUAL_PRIORITY, null, prepare));
   }
 
   private @Nullable String modelSource(Generation active, Change change) {

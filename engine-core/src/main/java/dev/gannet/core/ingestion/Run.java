@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * @param ticket its place in the order of writes, taken before it read anything
  * @param acl the source's, once the run has applied it
  * @param note what it found or waits for, in words
- * @param launchedAt when it was last given to a runner
  * @param changesSince what it finds changed after this: the start of its scope's last whole sync,
  *     or else its own
  * @param traceparent the span that its steps are children of
@@ -36,7 +35,6 @@ public record Run(
     @Nullable String note,
     @Nullable GannetException error,
     Instant createdAt,
-    Instant launchedAt,
     @Nullable Instant finishedAt,
     Instant changesSince,
     @Nullable String traceparent) {

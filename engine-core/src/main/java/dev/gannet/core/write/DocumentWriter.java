@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 
 /**
  * The publishing policy: the one way by which documents change. Every method blocks.
@@ -35,15 +36,19 @@ public final class DocumentWriter {
   private final Tenants tenants;
   private final EmbedderSource embedders;
   private final SearchIndex index;
+  private final Usage quota;
   private final InstantSource clock;
   private final Cache<String, Publisher> publishers = Caffeine.newBuilder().weakValues().build();
 
+  /** {@code quota} is the most that each tenant may hold. */
   public DocumentWriter(
       DocumentCatalog catalog,
       Tenants tenants,
       EmbedderSource embedders,
       SearchIndex index,
+      Usage quota,
       InstantSource clock) {
+    this.quota = quota;
     this.catalog = catalog;
     this.tenants = tenants;
     this.embedders = embedders;
@@ -62,7 +67,7 @@ public final class DocumentWriter {
 
   public Receipt write(String tenant, Author author, long ticket, List<Write> writes) {
     Batch batch = new Batch(tenant, author, ticket, writes);
-    Publisher publisher = publishers.get(tenant, _ -> new Publisher(catalog, index));
+    Publisher publisher = publishers.get(tenant, _ -> new Publisher(catalog, index, quota));
     if (isBulk(writes)) {
       index.awaitRoom(tenant);
     }
@@ -120,9 +125,10 @@ public final class DocumentWriter {
               .toList();
       WritePolicy policy = new WritePolicy(withGroups(head), ticket, clock.instant());
       Map<String, DocumentState> states = catalog.states(tenant, ids);
+      Supplier<Allowance> allowance = Allowance.read(quota, catalog, tenant, ids);
       WritePlan plan;
       do {
-        plan = new WritePlan(writes, states, policy, preparation);
+        plan = new WritePlan(writes, states, policy, preparation, allowance.get());
       } while (preparation.awaitRefusals());
       List<Publication.Change> changes = plan.changes();
       if (changes.isEmpty()) {

@@ -7,14 +7,15 @@ import dev.gannet.core.tenant.Tenants;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 
 /**
  * The passages of one batch's content, for each index of the tenant. It remembers its work, so that
  * planning the batch again after a conflict repeats none of it.
  */
 final class Preparation {
-  /** Content, with its passages for each of {@link TenantHead#generations}. */
-  record Prepared(Content content, List<PassageMaker.Pending> passages) {}
+  /** Content in its stored form, with its passages for each of {@link TenantHead#generations}. */
+  record Prepared(String title, byte[] stored, List<PassageMaker.Pending> passages) {}
 
   private final Tenants tenants;
   private final PassageMaker maker;
@@ -45,19 +46,29 @@ final class Preparation {
     head = latest;
   }
 
-  Prepared prepare(Write.Body body) {
+  /** {@code admit} hears the stored size before anything is embedded, and may refuse it. */
+  Prepared prepare(Write.Body body, LongConsumer admit) {
     GannetException refusal = refusedByHash.get(body.hash());
     if (refusal != null) {
       throw refusal;
     }
-    return byHash.computeIfAbsent(body.hash(), _ -> prepare(body.content().get(), body.passages()));
+    Prepared known = byHash.get(body.hash());
+    if (known != null) {
+      admit.accept(known.stored().length);
+      return known;
+    }
+    return byHash.computeIfAbsent(
+        body.hash(), _ -> prepare(body.content().get(), body.passages(), admit));
   }
 
-  private Prepared prepare(Content content, List<Passages> made) {
+  private Prepared prepare(Content content, List<Passages> made, LongConsumer admit) {
     checkCallersVectors(content);
+    byte[] stored = content.toBytes();
+    admit.accept(stored.length);
     startIndexIfAbsent();
     return new Prepared(
-        content,
+        content.title(),
+        stored,
         head.generations().stream()
             .map(
                 generation ->

@@ -15,13 +15,15 @@ import java.util.function.Supplier;
 final class Publisher {
   private final DocumentCatalog catalog;
   private final SearchIndex index;
+  private final Usage quota;
   private final ReentrantReadWriteLock turn = new ReentrantReadWriteLock();
 
   // Apart, so that a revocation or a deletion never waits for a segment to be built.
   private final GroupCommit withContent = new GroupCommit(this::stageAndCommit);
   private final GroupCommit withoutContent = new GroupCommit(this::stageAndCommit);
 
-  Publisher(DocumentCatalog catalog, SearchIndex index) {
+  Publisher(DocumentCatalog catalog, SearchIndex index, Usage quota) {
+    this.quota = quota;
     this.catalog = catalog;
     this.index = index;
   }
@@ -70,7 +72,7 @@ final class Publisher {
   private OptionalLong commit(Publication publication) {
     turn.readLock().lock();
     try {
-      return catalog.publish(publication);
+      return catalog.publish(publication, quota);
     } finally {
       turn.readLock().unlock();
     }

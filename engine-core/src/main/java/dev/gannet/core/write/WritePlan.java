@@ -19,6 +19,7 @@ import java.util.Objects;
 /** What a batch of writes would do, applied in order to the rows as they were read. */
 final class WritePlan {
   private final Map<String, DocumentState> before;
+  private final Allowance allowance;
   private final Map<String, DocumentState> after = new LinkedHashMap<>();
   private final Map<String, Preparation.Prepared> contents = new HashMap<>();
   private final List<WriteResult> results = new ArrayList<>();
@@ -27,7 +28,9 @@ final class WritePlan {
       List<Write> writes,
       Map<String, DocumentState> before,
       WritePolicy policy,
-      Preparation preparation) {
+      Preparation preparation,
+      Allowance allowance) {
+    this.allowance = allowance;
     this.before = before;
     for (Write write : writes) {
       try {
@@ -52,8 +55,12 @@ final class WritePlan {
         || (Objects.equals(next.contentHash(), before(write.id()).contentHash())
             && !policy.forces(state, write))) {
       contents.remove(write.id());
+      if (!next.live()) {
+        allowance.delete(write.id());
+      }
     } else if (write instanceof Write.Put put) {
-      contents.put(write.id(), preparation.prepare(put.body()));
+      contents.put(
+          write.id(), preparation.prepare(put.body(), bytes -> allowance.store(put.id(), bytes)));
     }
     after.put(write.id(), next);
     return decision.status();
@@ -73,7 +80,7 @@ final class WritePlan {
             next -> {
               Preparation.Prepared prepared = contents.get(next.id());
               return new Publication.Change(
-                  before(next.id()), next, prepared == null ? null : prepared.content());
+                  before(next.id()), next, prepared == null ? null : prepared.stored());
             })
         .toList();
   }
@@ -89,7 +96,7 @@ final class WritePlan {
                 .add(
                     new IndexedDocument(
                         id,
-                        prepared.content().title(),
+                        prepared.title(),
                         requireNonNull(requireNonNull(after.get(id)).attributes()),
                         passages.chunks(),
                         passages.vectors().stream().map(Futures::await).toList()));

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeMap;
@@ -73,6 +74,14 @@ public final class ConnectorFile implements Connections {
   @Override
   public void requireEnabled(String tenant, String id) {
     var _ = get(tenant, id);
+  }
+
+  @Override
+  public Optional<Acl> acl(String tenant, String id) {
+    return of(tenant)
+        .filter(connection -> connection.id().equals(id))
+        .findAny()
+        .map(Connection::acl);
   }
 
   /** Another tenant's connector looks absent. */

@@ -14,6 +14,7 @@ import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
@@ -23,7 +24,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -69,7 +69,7 @@ public final class FolderConnector implements Connector {
     requireMounted();
     Path after = cursor == null ? null : pathOf(cursor);
     FolderWalk walk = pausedWalk.getAndSet(null);
-    if (walk == null || !Objects.equals(walk.last(), after)) {
+    if (walk == null || after == null || !walk.skipTo(after)) {
       walk = new FolderWalk(scope, after);
     }
     Listing page = new Listing();
@@ -90,15 +90,19 @@ public final class FolderConnector implements Connector {
       for (String step :
           covers(id) ? id.substring(name.length()).split("/", -1) : new String[] {"."}) {
         if (!step.isEmpty()) {
-          path = Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS) ? entry(path, step) : null;
+          path = attributes(path).isDirectory() ? entry(path, step) : null;
           if (path == null || isLeftOut(path)) {
             return Optional.empty();
           }
         }
       }
-      return idOf(path).equals(id) && isDocument(path) && isOwnFile(path)
-          ? Optional.of(describe(id, path))
-          : Optional.empty();
+      boolean found =
+          idOf(path).equals(id)
+              && isDocument(path)
+              && (attributes(path).isRegularFile() || isOwnFile(path));
+      return found ? Optional.of(describe(Names.normalized("path", id), path)) : Optional.empty();
+    } catch (NoSuchFileException _) {
+      return Optional.empty();
     } catch (IOException e) {
       throw unreadable("Could not look it up: " + GannetException.reason(e) + ".");
     }
@@ -109,15 +113,22 @@ public final class FolderConnector implements Connector {
    * read.
    */
   private static @Nullable Path entry(Path folder, String name) throws IOException {
-    if (Files.exists(folder.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
+    try {
+      attributes(folder.resolve(name));
       return folder.resolve(name);
+    } catch (NoSuchFileException _) {
+      try (Stream<Path> entries = Files.list(folder)) {
+        return entries
+            .filter(entry -> nfc(String.valueOf(entry.getFileName())).equals(name))
+            .findAny()
+            .orElse(null);
+      }
     }
-    try (Stream<Path> entries = Files.list(folder)) {
-      return entries
-          .filter(entry -> nfc(String.valueOf(entry.getFileName())).equals(name))
-          .findAny()
-          .orElse(null);
-    }
+  }
+
+  /** Unlike the tests in {@link Files}, it does not take a fault for absence. */
+  private static BasicFileAttributes attributes(Path path) throws IOException {
+    return Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.ingestion.FolderRequest;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -25,10 +26,7 @@ public final class FolderNaming {
   /** The source as it should be saved before the sync. */
   public static Source resolve(FolderRequest request, List<Source> known) {
     Path path = request.realPath();
-    Optional<Source> around =
-        known.stream()
-            .filter(source -> path.startsWith(source.location()))
-            .max(Comparator.comparingInt(source -> source.location().length()));
+    Optional<Source> around = around(path.toString(), known);
     if (around.isPresent() && request.name() == null && !request.moved()) {
       Source source = around.get();
       if (request.acl() != null
@@ -76,6 +74,13 @@ public final class FolderNaming {
         requireNonNullElse(request.acl(), remembered),
         named.map(Source::sizeWhenHeld).orElse(0),
         named.map(Source::configured).orElse(false));
+  }
+
+  /** The innermost source that holds this place. */
+  public static Optional<Source> around(String location, Collection<Source> known) {
+    return known.stream()
+        .filter(source -> Path.of(location).startsWith(source.location()))
+        .max(Comparator.comparingInt(source -> source.location().length()));
   }
 
   /** The roots of the other sources inside this one. */

@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +27,13 @@ final class FolderWalk {
     void failed(Path path, IOException cause);
   }
 
-  private final Deque<Iterator<Path>> open = new ArrayDeque<>();
-  private final @Nullable Path resumedAfter;
+  private final Deque<Deque<Path>> open = new ArrayDeque<>();
+  private @Nullable Path resumedAfter;
   private @Nullable Path last;
 
   /** {@code after} is what an earlier walk's {@link #last} gave. */
   FolderWalk(Path start, @Nullable Path after) {
-    open.push(List.of(start).iterator());
+    open.push(new ArrayDeque<>(List.of(start)));
     resumedAfter = after;
     last = after;
   }
@@ -44,20 +43,56 @@ final class FolderWalk {
     return last;
   }
 
+  /**
+   * Passes what another process has walked, without reading a folder again. False if it is further
+   * on already.
+   */
+  boolean skipTo(Path after) {
+    if (last == null || order(last, after) > 0) {
+      return false;
+    }
+    resumedAfter = after;
+    last = after;
+    for (Deque<Path> entries : open) {
+      while (!entries.isEmpty() && isPassed(entries.element())) {
+        entries.remove();
+      }
+    }
+    return true;
+  }
+
+  /** A folder that holds the last entry is not yet passed. */
+  private boolean isPassed(Path entry) {
+    return resumedAfter != null
+        && (entry.equals(resumedAfter)
+            || (!resumedAfter.startsWith(entry) && order(entry, resumedAfter) < 0));
+  }
+
+  /** Name by name, unlike a path's own order, in which `a.b` comes before `a/b`. */
+  private static int order(Path one, Path other) {
+    for (int i = 0; i < Math.min(one.getNameCount(), other.getNameCount()); i++) {
+      int order = one.getName(i).compareTo(other.getName(i));
+      if (order != 0) {
+        return order;
+      }
+    }
+    return one.getNameCount() - other.getNameCount();
+  }
+
   /** Goes on to the next entry that is not a folder. Returns false at the end. */
   boolean step(Visitor visitor) {
     while (!open.isEmpty()) {
-      if (!open.element().hasNext()) {
+      if (open.element().isEmpty()) {
         open.pop();
         continue;
       }
-      Path path = open.element().next();
+      Path path = open.element().remove();
       try {
         BasicFileAttributes attributes =
             Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
         if (attributes.isDirectory()) {
           if (visitor.folder(path)) {
-            open.push(entries(path).iterator());
+            open.push(new ArrayDeque<>(entries(path)));
           }
           continue;
         }
@@ -72,17 +107,9 @@ final class FolderWalk {
   }
 
   private List<Path> entries(Path folder) throws IOException {
-    Path passed =
-        resumedAfter != null && resumedAfter.startsWith(folder) && !resumedAfter.equals(folder)
-            ? folder.resolve(resumedAfter.getName(folder.getNameCount()))
-            : null;
+
     try (Stream<Path> entries = Files.list(folder)) {
-      return entries
-          .filter(
-              entry ->
-                  passed == null || (entry.compareTo(passed) >= 0 && !entry.equals(resumedAfter)))
-          .sorted()
-          .toList();
+      return entries.filter(entry -> !isPassed(entry)).sorted().toList();
     } catch (UncheckedIOException e) {
       throw e.getCause();
     }

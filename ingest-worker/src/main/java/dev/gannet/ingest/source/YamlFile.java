@@ -58,7 +58,7 @@ public final class YamlFile {
       List<String> otherFields,
       Consumer<JsonInput> otherField) {
     Object yaml = read(file);
-    if (!(yaml instanceof Map<?, ?> top && top.containsKey("version"))) {
+    if (!(yaml instanceof Map<?, ?> top && top.containsKey("version") && top.containsKey(list))) {
       throw invalid(file + " must hold `version: 1` and a list `" + list + "`.");
     }
     List<JsonNode> found = new ArrayList<>();

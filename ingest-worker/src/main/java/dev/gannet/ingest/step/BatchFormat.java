@@ -8,6 +8,7 @@ import dev.gannet.core.error.GannetException;
 import dev.gannet.core.io.BinaryInput;
 import dev.gannet.core.io.BinaryOutput;
 import dev.gannet.core.write.Passages;
+import dev.gannet.core.write.WriteResult;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Optional;
@@ -86,7 +87,10 @@ final class BatchFormat {
     Kind kind = Kind.valueOf(in.getString());
     Staged.Origin origin =
         new Staged.Origin(
-            in.getString(), in.getNullableString(), instant(in.getLong()), in.getInt() == 1);
+            in.getString(),
+            in.getNullableString(),
+            instant(in.getLong()),
+            WriteResult.Status.valueOf(in.getString()));
     return switch (kind) {
       case SAME -> new Staged.Same(id, origin);
       case RAW -> new Staged.Raw(id, origin, in.getString(), in.getBytes());
@@ -104,7 +108,7 @@ final class BatchFormat {
     out.putString(origin.hash());
     out.putString(origin.stamp());
     out.putLong(origin.modifiedAt() == null ? NO_TIME : origin.modifiedAt().toEpochMilli());
-    out.putInt(origin.repermissioned() ? 1 : 0);
+    out.putString(origin.change().name());
   }
 
   private static @Nullable Instant instant(long millis) {

@@ -2,12 +2,15 @@ package dev.gannet.ingest.step;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.gannet.core.access.Principals;
 import dev.gannet.core.catalog.Manifest;
 import dev.gannet.core.catalog.StandbyCatalog;
+import dev.gannet.core.concurrent.Futures;
 import dev.gannet.core.document.Attributes;
 import dev.gannet.core.document.Content;
 import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
+import dev.gannet.core.index.IndexSnapshot;
 import dev.gannet.core.index.IndexedDocument;
 import dev.gannet.core.ingestion.Counts;
 import dev.gannet.core.ingestion.GoldenSet;
@@ -56,17 +59,27 @@ final class IndexJob implements Job {
 
   @Override
   public Listed list(Run run, Attempts attempts) {
-    List<Item> items =
+    List<Item> page =
         fillsStandby(run)
             ? ports
                 .standbys()
-                .lacking(run.tenant(), requireNonNullElse(run.listing().cursor(), ""), PAGE)
+                .earlier(run.tenant(), requireNonNullElse(run.listing().cursor(), ""), PAGE)
             : List.of();
+    List<Item> lacking = page.isEmpty() ? page : notInStandby(run.tenant(), page);
     return new Listed(
         new Connector.Page(
-            items, List.of(), 0, true, items.size() == PAGE ? items.getLast().id() : null),
-        items.stream().map(Item::id).collect(Collectors.toSet()),
+            lacking, List.of(), 0, true, page.size() == PAGE ? page.getLast().id() : null),
+        lacking.stream().map(Item::id).collect(Collectors.toSet()),
         new IngestReport());
+  }
+
+  /** An index that was active, or that a failed run built, already holds some. */
+  private List<Item> notInStandby(String tenant, List<Item> items) {
+    try (IndexSnapshot standby = Futures.await(ports.index().leaseStandby(tenant))) {
+      return items.stream()
+          .filter(item -> standby.explain(Principals.ANYONE, item.id()).isEmpty())
+          .toList();
+    }
   }
 
   @Override
@@ -112,8 +125,7 @@ final class IndexJob implements Job {
                 passages.chunks(),
                 passages.vectors()));
       } else if (attributes != null && document instanceof Staged.Failed failed) {
-        // The new index must lack nothing. The batch is read anew if the run goes on.
-        ports.batches().delete(run.id(), number);
+
         throw new GannetException(
             ErrorCode.UNREADABLE_DOCUMENT,
             "Could not index `" + failed.id() + "` anew: " + failed.cause().getMessage());

@@ -26,6 +26,7 @@ import dev.gannet.ingest.source.Connector;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +61,7 @@ final class SourceJob implements Job {
 
   @Override
   public void prepare(Run run, Attempts attempts) {
-    Source source = sources.of(run);
+    Source source = sources.unchanged(run);
     if (run.request().isScan()) {
       sweeps.beforeListing(run, source, attempts);
     } else if (ports.sources().find(run.tenant(), source.name()).isEmpty()) {
@@ -172,9 +173,16 @@ final class SourceJob implements Job {
 
   private static Staged staged(Run run, DocumentState state, Connector.Fetched file) {
     String hash = Write.Body.hashOfFile(file.fileName(), file.bytes());
-    Staged.Origin origin =
-        new Staged.Origin(hash, file.stamp(), file.modifiedAt(), wasRepermissioned(run, state));
-    return hash.equals(state.contentHash()) && run.request().mode() == RunRequest.Mode.INCREMENTAL
+    boolean same =
+        hash.equals(state.contentHash()) && run.request().mode() == RunRequest.Mode.INCREMENTAL;
+    WriteResult.Status change =
+        !state.live()
+            ? WriteResult.Status.CREATED
+            : same && !wasRepermissioned(run, state)
+                ? WriteResult.Status.UNCHANGED
+                : WriteResult.Status.UPDATED;
+    Staged.Origin origin = new Staged.Origin(hash, file.stamp(), file.modifiedAt(), change);
+    return same
         ? new Staged.Same(state.id(), origin)
         : new Staged.Raw(state.id(), origin, file.fileName(), file.bytes());
   }
@@ -186,20 +194,22 @@ final class SourceJob implements Job {
 
   @Override
   public IngestReport publish(Run run, int number, Batch batch) {
+    // This worker may know of a narrower ACL than the one that fetched the batch.
+    sources.open(run);
     IngestReport report = new IngestReport();
     List<Write> writes = new ArrayList<>();
-    Set<String> repermissioned = new HashSet<>();
+    Map<String, WriteResult.Status> changes = new HashMap<>();
     for (Staged document : batch.documents()) {
       switch (document) {
         case Staged.Failed failed -> report.add(WriteResult.failed(failed.id(), failed.cause()));
         case Staged.Same same -> {
           writes.add(put(run, same.id(), same.origin(), SourceJob::changedMeanwhile, List.of()));
-          if (same.origin().repermissioned()) {
-            repermissioned.add(same.id());
-          }
+          changes.put(same.id(), same.origin().change());
         }
-        case Staged.Parsed parsed ->
-            writes.add(put(run, parsed.id(), parsed.origin(), parsed::content, parsed.passages()));
+        case Staged.Parsed parsed -> {
+          writes.add(put(run, parsed.id(), parsed.origin(), parsed::content, parsed.passages()));
+          changes.put(parsed.id(), parsed.origin().change());
+        }
         case Staged.Raw _ ->
             throw new IllegalStateException("A batch is parsed before it is published");
       }
@@ -207,9 +217,10 @@ final class SourceJob implements Job {
     Receipt receipt = ports.writer().write(run.tenant(), Author.of(run), run.ticket(), writes);
     report.counts().add(Counts.Of.EMBEDDED, batch.embedded() + (long) receipt.embedded());
     for (WriteResult result : receipt.results()) {
-      boolean onlyAcl =
-          result.status() == WriteResult.Status.UNCHANGED && repermissioned.contains(result.id());
-      report.add(onlyAcl ? new WriteResult(result.id(), WriteResult.Status.UPDATED, null) : result);
+      report.add(
+          result.status() == WriteResult.Status.UNCHANGED
+              ? new WriteResult(result.id(), requireNonNull(changes.get(result.id())), null)
+              : result);
     }
     ports.ledger().completeBatch(run.id(), number, report);
     if (run.request().mode() == RunRequest.Mode.INCREMENTAL) {

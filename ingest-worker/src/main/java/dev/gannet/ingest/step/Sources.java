@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.gannet.core.access.Acl;
+import dev.gannet.core.catalog.RunCatalog;
 import dev.gannet.core.catalog.SourceCatalog;
 import dev.gannet.core.catalog.SourceCatalog.Source;
 import dev.gannet.core.document.DocumentParser;
@@ -21,6 +22,8 @@ import dev.gannet.ingest.source.FolderNaming;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,6 +40,7 @@ public final class Sources {
 
   private final ConnectorFile configured;
   private final SourceCatalog catalog;
+  private final RunCatalog runs;
   private final DocumentParser parser;
   private final Path dataFolder;
   private final InstantSource clock;
@@ -48,11 +52,13 @@ public final class Sources {
   public Sources(
       ConnectorFile configured,
       SourceCatalog catalog,
+      RunCatalog runs,
       DocumentParser parser,
       Path dataFolder,
       InstantSource clock) {
     this.configured = configured;
     this.catalog = catalog;
+    this.runs = runs;
     this.parser = parser;
     this.dataFolder = dataFolder;
     this.clock = clock;
@@ -62,21 +68,22 @@ public final class Sources {
   public List<Source> known(String tenant) {
     Map<String, Source> known = new LinkedHashMap<>();
     catalog.sources(tenant).forEach(source -> known.put(source.name(), source));
-    configured
-        .of(tenant)
-        .forEach(
-            connection ->
-                known.compute(
-                    connection.id(),
-                    (_, saved) ->
-                        saved != null && isTaken(saved, connection)
-                            ? saved
-                            : source(connection, saved)));
+    // Outer folders first, since an inner one may inherit their ACL.
+    for (Connection connection :
+        configured
+            .of(tenant)
+            .sorted(Comparator.comparingInt(each -> each.source().location().length()))
+            .toList()) {
+      Source saved = known.get(connection.id());
+      if (saved == null || !isTaken(saved, connection)) {
+        known.put(connection.id(), source(connection, saved, known.values()));
+      }
+    }
     return List.copyOf(known.values());
   }
 
   /** The source as the run should leave it. */
-  Source of(Run run) {
+  private Source of(Run run) {
     Optional<Source> saved = catalog.find(run.tenant(), run.request().connection());
     if (run.request().kind() == RunRequest.Kind.FOLDER) {
       return saved.orElseThrow(() -> Run.ended(run.id()));
@@ -88,18 +95,28 @@ public final class Sources {
           "The name `%s` belongs to a folder that `gannet ingest` loaded from elsewhere. Give the connector another id."
               .formatted(connection.id()));
     }
-    return source(connection, saved.orElse(null));
+    return known(run.tenant()).stream()
+        .filter(source -> source.name().equals(connection.id()))
+        .findAny()
+        .orElseThrow();
   }
 
   private static boolean isTaken(Source saved, Connection connection) {
     return !saved.configured() && !saved.location().equals(connection.source().location());
   }
 
-  private static Source source(Connection connection, @Nullable Source saved) {
+  private static Source source(
+      Connection connection, @Nullable Source saved, Collection<Source> others) {
+    String location = connection.source().location();
+    Acl remembered =
+        Optional.ofNullable(saved)
+            .or(() -> FolderNaming.around(location, others))
+            .map(Source::acl)
+            .orElse(Acl.EVERYONE);
     return new Source(
         connection.id(),
-        connection.source().location(),
-        requireNonNullElse(connection.acl(), saved == null ? Acl.EVERYONE : saved.acl()),
+        location,
+        requireNonNullElse(connection.acl(), remembered),
         saved == null ? 0 : saved.sizeWhenHeld(),
         true);
   }
@@ -108,8 +125,33 @@ public final class Sources {
     return opened.get(run.id(), _ -> connect(run));
   }
 
-  private Opened connect(Run run) {
+  /**
+   * Its documents would otherwise get the ACL that the run began with, whatever folder they now
+   * come from.
+   */
+  Source unchanged(Run run) {
     Source source = of(run);
+    boolean moved =
+        run.request().isScan()
+            && catalog
+                .find(run.tenant(), source.name())
+                .filter(saved -> saved.location().equals(source.location()))
+                .isEmpty();
+    if (run.acl() != null && (moved || !run.acl().equals(source.acl()))) {
+      runs.finish(
+          run.id(),
+          Run.Status.FAILED,
+          new GannetException(
+              ErrorCode.SOURCE_CONFLICT,
+              "The connector's `acl` or place changed during the run. Start it again once every"
+                  + " worker has the new connector file."));
+      throw Run.ended(run.id());
+    }
+    return source;
+  }
+
+  private Opened connect(Run run) {
+    Source source = unchanged(run);
     Set<Path> others = new HashSet<>(FolderNaming.nestedIn(source, known(run.tenant())));
     others.add(dataFolder);
     ConnectorType.Context context = new ConnectorType.Context(parser, clock, others);

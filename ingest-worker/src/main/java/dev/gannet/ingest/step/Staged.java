@@ -4,6 +4,7 @@ import dev.gannet.core.document.Content;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.tenant.Generation;
 import dev.gannet.core.write.Passages;
+import dev.gannet.core.write.WriteResult;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -16,11 +17,15 @@ sealed interface Staged {
   /**
    * What the source said of it.
    *
-   * @param repermissioned whether this run has changed its ACL, which counts as an update
+   * @param change what this run does to it. The write alone cannot tell, since the run may have
+   *     changed its ACL before, or published it and crashed.
    */
   record Origin(
-      String hash, @Nullable String stamp, @Nullable Instant modifiedAt, boolean repermissioned) {
-    static final Origin CATALOG = new Origin("", null, null, false);
+      String hash,
+      @Nullable String stamp,
+      @Nullable Instant modifiedAt,
+      WriteResult.Status change) {
+    static final Origin CATALOG = new Origin("", null, null, WriteResult.Status.UNCHANGED);
   }
 
   /** Its hash is the one that the catalog has, so it is neither parsed nor embedded. */

@@ -13,6 +13,7 @@ import java.time.Duration;
  * for each document itself; Temporal notices a lost worker by its heartbeat.
  *
  * @param attempts how often an activity is tried through outages and lost workers
+ * @param historyEvents after so many, a workflow continues as new
  * @param upsertTimeout for each thousand passages that a batch publishes
  * @param metadataTimeout for one transaction of the catalog
  */
@@ -20,6 +21,7 @@ public record Routing(
     String queuePrefix,
     Duration heartbeatTimeout,
     int attempts,
+    int historyEvents,
     Duration upsertTimeout,
     Duration metadataTimeout) {
   static final Duration LONGEST_STEP = Duration.ofDays(1);

@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * {@link Workflow#getVersion}. Recorded histories hold it to that.
  */
 public abstract class RunLoop implements RunWorkflow {
-  private static final int MOST_EVENTS = 1000;
 
   /** So many batches lost in a row mean that the rest would be lost too. */
   private static final int MOST_LOST = 3;
@@ -55,13 +54,13 @@ public abstract class RunLoop implements RunWorkflow {
     Workflow.newDetachedCancellationScope(() -> tidy(input)).run();
     if (state.status() == Run.Status.FAILED) {
       throw ApplicationFailure.newNonRetryableFailure(
-          "Ingestion " + input.run() + " failed.", "FAILED");
+          "The run failed; `gannet ingestions show " + input.run() + "` has the cause.", "FAILED");
     }
     return state.status();
   }
 
   private void takeTurn(RunInput input) {
-    boolean historyIsLong = Workflow.getInfo().getHistoryLength() > MOST_EVENTS;
+    boolean historyIsLong = Workflow.getInfo().getHistoryLength() > input.routing().historyEvents();
     boolean mustDrain = historyIsLong || firstHalted != Integer.MAX_VALUE;
     if (lastLoss != null && lostInARow >= MOST_LOST) {
       end(input, lastLoss);
@@ -128,7 +127,7 @@ public abstract class RunLoop implements RunWorkflow {
   Promise<BatchWorkflow.Outcome> start(BatchInput batch) {
     BatchWorkflow child =
         Workflow.newChildWorkflowStub(
-            BatchWorkflow.class, child("batch-" + batch.batch(), priority(batch.tenant())));
+            BatchWorkflow.class, child(":batch-" + batch.batch(), priority(batch.tenant())));
     return Async.function(child::run, batch);
   }
 
@@ -154,9 +153,9 @@ public abstract class RunLoop implements RunWorkflow {
     }
   }
 
-  static ChildWorkflowOptions child(String name, Priority priority) {
+  static ChildWorkflowOptions child(String suffix, Priority priority) {
     return ChildWorkflowOptions.newBuilder()
-        .setWorkflowId(Workflow.getInfo().getWorkflowId() + ":" + name)
+        .setWorkflowId(Workflow.getInfo().getWorkflowId() + suffix)
         .setPriority(priority)
         .build();
   }

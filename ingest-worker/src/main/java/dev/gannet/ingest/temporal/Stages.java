@@ -34,7 +34,7 @@ public final class Stages implements BatchWorkflow {
     }
     if (loss != null || standing.hasFailures()) {
       Workflow.newChildWorkflowStub(
-              Workflows.DeadLetterWorkflow.class, RunLoop.child("dead-letter", priority))
+              Workflows.DeadLetterWorkflow.class, RunLoop.child(":dead-letter", priority))
           .run(input, loss);
     }
     return new Outcome(false, loss);

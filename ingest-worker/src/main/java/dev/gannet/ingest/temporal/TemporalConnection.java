@@ -13,11 +13,13 @@ import io.grpc.StatusRuntimeException;
 import io.grpc.netty.shaded.io.grpc.netty.GrpcSslContexts;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslContext;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslContextBuilder;
+import io.temporal.api.errordetails.v1.NamespaceNotFoundFailure;
 import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowClientOptions;
 import io.temporal.client.WorkflowServiceException;
 import io.temporal.serviceclient.RpcRetryOptions;
+import io.temporal.serviceclient.StatusUtils;
 import io.temporal.serviceclient.WorkflowServiceStubs;
 import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import java.io.IOException;
@@ -65,7 +67,9 @@ public final class TemporalConnection implements AutoCloseable {
                 .setConnectionBackoffResetFrequency(Duration.ofSeconds(2))
                 .build());
     List<String> keys =
-        Stream.concat(settings.payloadKeys().stream(), Stream.of(catalogKey)).toList();
+        Stream.concat(settings.payloadKeys().stream(), Stream.of(TemporalSettings.CATALOG_KEY))
+            .map(key -> key.equals(TemporalSettings.CATALOG_KEY) ? catalogKey : key)
+            .toList();
     client =
         WorkflowClient.newInstance(
             service,
@@ -115,6 +119,14 @@ public final class TemporalConnection implements AutoCloseable {
                         DescribeNamespaceRequest.newBuilder()
                             .setNamespace(settings.namespace())
                             .build()));
+  }
+
+  /**
+   * A namespace that is not found has the same code as a workflow, and proves nothing about one.
+   */
+  static boolean isRefusal(StatusRuntimeException failure, Status.Code code) {
+    return failure.getStatus().getCode() == code
+        && !StatusUtils.hasFailure(failure, NamespaceNotFoundFailure.class);
   }
 
   WorkflowClient client() {

@@ -3,7 +3,6 @@ package dev.gannet.ingest.temporal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.protobuf.util.Timestamps;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.error.Spelling;
 import dev.gannet.core.ingestion.Run;
@@ -15,14 +14,12 @@ import io.grpc.StatusRuntimeException;
 import io.temporal.api.common.v1.WorkflowExecution;
 import io.temporal.api.enums.v1.WorkflowExecutionStatus;
 import io.temporal.api.enums.v1.WorkflowIdReusePolicy;
-import io.temporal.api.errordetails.v1.NamespaceNotFoundFailure;
 import io.temporal.api.workflow.v1.WorkflowExecutionInfo;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
 import io.temporal.client.WorkflowException;
 import io.temporal.client.WorkflowExecutionAlreadyStarted;
 import io.temporal.client.WorkflowOptions;
 import io.temporal.client.WorkflowStub;
-import io.temporal.serviceclient.StatusUtils;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -127,31 +124,41 @@ public final class TemporalRunner implements Runner, AutoCloseable {
 
   @Override
   public Optional<String> whyStranded(Run run) {
-    boolean launching = run.launchedAt().plus(LONGEST_LAUNCH).isAfter(Instant.now());
+    String workflow = requireNonNull(run.workflow());
     try {
-      WorkflowExecutionInfo info = describe(requireNonNull(run.workflow()));
-      boolean earlierAttempt =
-          launching && Timestamps.toMillis(info.getCloseTime()) < run.launchedAt().toEpochMilli();
-      return info.getStatus() == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING
-              || info.getStatus()
-                  == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW
-              || !info.hasCloseTime()
-              || earlierAttempt
-          ? Optional.empty()
-          : Optional.of(
-              "Its workflow ended in Temporal as "
-                  + info.getStatus().name().replace("WORKFLOW_EXECUTION_STATUS_", "")
-                  + ".");
-    } catch (StatusRuntimeException e) {
-      // A namespace that is not found has the same code, and proves nothing about the run.
-      boolean absent =
-          e.getStatus().getCode() == Status.Code.NOT_FOUND
-              && !StatusUtils.hasFailure(e, NamespaceNotFoundFailure.class);
-      return absent && !launching
-          ? Optional.of("Temporal has no workflow for it.")
-          : Optional.empty();
-    } catch (GannetException _) {
+      Optional<WorkflowExecutionInfo> found = find(workflow);
+      if (found.isEmpty() && workflow.endsWith(Firing.CHILD)) {
+        // A firing records its run before it starts the child.
+        found = find(workflow.substring(0, workflow.length() - Firing.CHILD.length()));
+      }
+      if (found.isEmpty()) {
+        return Optional.of("Temporal has no workflow for it.")
+            .filter(_ -> run.createdAt().plus(LONGEST_LAUNCH).isBefore(Instant.now()));
+      }
+      return found
+          .filter(
+              info ->
+                  info.hasCloseTime()
+                      && info.getStatus()
+                          != WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW)
+          .map(
+              info ->
+                  "Its workflow ended in Temporal as "
+                      + info.getStatus().name().replace("WORKFLOW_EXECUTION_STATUS_", "")
+                      + ".");
+    } catch (StatusRuntimeException | GannetException _) {
       return Optional.empty();
+    }
+  }
+
+  private Optional<WorkflowExecutionInfo> find(String workflow) {
+    try {
+      return Optional.of(describe(workflow));
+    } catch (StatusRuntimeException e) {
+      if (TemporalConnection.isRefusal(e, Status.Code.NOT_FOUND)) {
+        return Optional.empty();
+      }
+      throw e;
     }
   }
 

@@ -23,6 +23,9 @@ public record TemporalSettings(
     List<String> payloadKeys,
     Routing routing,
     Map<TaskQueue, Integer> slots) {
+  /** Stands for the catalog's own key among the others. */
+  public static final String CATALOG_KEY = "catalog";
+
   @Override
   public String toString() {
     return "Temporal at " + address + ", namespace `" + namespace + "`";

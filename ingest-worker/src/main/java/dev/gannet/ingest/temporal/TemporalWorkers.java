@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.gannet.core.catalog.RunCatalog;
 import dev.gannet.core.error.GannetException;
+import dev.gannet.core.ingestion.Connections;
 import dev.gannet.core.ingestion.Ingestions;
 import dev.gannet.core.ingestion.Launcher;
 import dev.gannet.ingest.step.BatchStore;
@@ -37,7 +38,12 @@ public final class TemporalWorkers implements AutoCloseable {
 
   /** What the activities call. */
   public record Services(
-      Steps steps, BatchStore batches, RunCatalog runs, Ingestions ingestions, Launcher launcher) {}
+      Steps steps,
+      BatchStore batches,
+      RunCatalog runs,
+      Ingestions ingestions,
+      Launcher launcher,
+      Connections connections) {}
 
   public TemporalWorkers(
       TemporalSettings settings, String catalogKey, Set<TaskQueue> queues, Services services) {
@@ -60,7 +66,8 @@ public final class TemporalWorkers implements AutoCloseable {
       worker.registerActivitiesImplementations(
           new RunSteps(
               services.steps(), services.runs(), services.ingestions(), services.launcher()),
-          new BatchSteps(services.steps(), services.batches()));
+          new BatchSteps(services.steps(), services.batches()),
+          new FiringSteps(services.launcher(), services.connections(), settings.routing()));
       if (queue == TaskQueue.DISCOVERY) {
         worker.registerWorkflowImplementationTypes(Workflows.ALL.toArray(Class<?>[]::new));
       }

@@ -24,7 +24,8 @@ public final class Workflows {
           Deletion.class,
           Stages.class,
           DeadLetter.class,
-          Clean.class);
+          Clean.class,
+          Firing.class);
 
   private Workflows() {}
 
@@ -71,7 +72,7 @@ public final class Workflows {
       return last.listed() > 0
           ? super.conclude(input, last)
           : Workflow.newChildWorkflowStub(
-                  DeletionWorkflow.class, child("deletion", priority(input.tenant())))
+                  DeletionWorkflow.class, child(":deletion", priority(input.tenant())))
               .run(input);
     }
   }

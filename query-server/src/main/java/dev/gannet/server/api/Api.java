@@ -42,11 +42,11 @@ public final class Api {
     endpoints.add(AccessEndpoint.endpoint(engine.documents(), quick));
     // Its own threads, because the token to revoke may be the one that fills the others.
     endpoints.add(RevocationEndpoint.endpoint(revoker, Pools.bounded("revocations", 2, BACKLOG)));
-    endpoints.addAll(new TenantEndpoints(engine.tenants()).endpoints(quick));
-    // Its own threads, because a call may wait for Temporal.
-    endpoints.addAll(
-        new IngestionEndpoints(engine.ingestions(), Pools.bounded("ingestion-calls", 8, BACKLOG))
-            .endpoints());
+    endpoints.addAll(new TenantEndpoints(engine.tenants(), engine.schedules()).endpoints(quick));
+    // Their own threads, because a call may wait for Temporal.
+    Executor orchestration = Pools.bounded("ingestion-calls", 8, BACKLOG);
+    endpoints.addAll(new IngestionEndpoints(engine.ingestions(), orchestration).endpoints());
+    endpoints.addAll(new ScheduleEndpoints(engine.schedules(), orchestration).endpoints());
     try (InputStream in = requireNonNull(Api.class.getResourceAsStream("openapi.json"))) {
       contract = in.readAllBytes();
     } catch (IOException e) {

@@ -17,9 +17,7 @@ import dev.gannet.core.write.WriteResult;
 import dev.gannet.server.http.Call;
 import dev.gannet.server.http.Endpoint;
 import dev.gannet.server.http.Reply;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -99,7 +97,7 @@ final class IngestionEndpoints {
       call.caller().require(Role.ADMIN);
     }
     if (body.document != null) {
-      requireReadable(call, tenant, request.connection());
+      require(ingestions.showsDocuments(call.caller(), tenant, request.connection()));
     }
     String key = call.headers().get("Idempotency-Key");
     return reply(
@@ -114,7 +112,7 @@ final class IngestionEndpoints {
 
   private Reply confirmDeletions(Call call) {
     Run run = steerable(call, new Fields(call, List.of()));
-    requireReadable(call, run.tenant(), run.request().connection());
+    require(shows(call, run));
     return reply(202, call, ingestions.confirmDeletions(run.tenant(), run.id()));
   }
 
@@ -130,15 +128,25 @@ final class IngestionEndpoints {
 
   /** What only an admin may start, only an admin may steer. */
   private Run steerable(Call call, Fields body) {
-    Run run = ingestions.get(call.tenant(body.tenant), call.pathPart("id"));
-    if (run.request().isOnIndex() || run.request().hasOwnScope()) {
+    Run run = visible(call, call.tenant(body.tenant));
+    if (run.request().isOnIndex()
+        || run.request().hasOwnScope()
+        || run.request().kind() == RunRequest.Kind.FOLDER) {
       call.caller().require(Role.ADMIN);
     }
     return run;
   }
 
-  private void requireReadable(Call call, String tenant, String connection) {
-    if (!ingestions.showsDocuments(call.caller(), tenant, connection)) {
+  private Run visible(Call call, String tenant) {
+    Run run = ingestions.get(tenant, call.pathPart("id"));
+    if (ingestions.isHiddenFrom(call.caller(), run)) {
+      throw Run.notFound(run.id());
+    }
+    return run;
+  }
+
+  private static void require(boolean mayReadTheSource) {
+    if (!mayReadTheSource) {
       throw new GannetException(
           ErrorCode.FORBIDDEN,
           "This call needs an admin, or someone who may read the source's documents.");
@@ -148,26 +156,20 @@ final class IngestionEndpoints {
   private Reply list(Call call) {
     int limit = limit(call);
     List<Run> runs = ingestions.list(call.tenant(), call.parameter("cursor"), limit);
-    Map<String, Boolean> shown = new HashMap<>();
+    List<Run> visible =
+        runs.stream().filter(run -> !ingestions.isHiddenFrom(call.caller(), run)).toList();
     return Reply.ok(
         out -> {
           Json.writeObjects(
-              out,
-              "ingestions",
-              runs,
-              run ->
-                  RunJson.write(
-                      out,
-                      run,
-                      shown.computeIfAbsent(run.request().connection(), _ -> shows(call, run))));
+              out, "ingestions", visible, run -> RunJson.write(out, run, shows(call, run)));
           out.writeStringProperty("next_cursor", runs.size() == limit ? runs.getLast().id() : null);
         });
   }
 
   private Reply failures(Call call) {
     int limit = limit(call);
-    Run run = ingestions.get(call.tenant(), call.pathPart("id"));
-    requireReadable(call, run.tenant(), run.request().connection());
+    Run run = visible(call, call.tenant());
+    require(shows(call, run));
     List<WriteResult> failures =
         ingestions.failures(run, requireNonNullElse(call.parameter("cursor"), ""), limit);
     return Reply.ok(
@@ -197,7 +199,7 @@ final class IngestionEndpoints {
     Runnable look =
         () -> {
           try {
-            Run run = ingestions.get(tenant, call.pathPart("id"));
+            Run run = visible(call, tenant);
             if (run.isSettled() || System.nanoTime() >= deadline) {
               reply.complete(reply(200, call, run));
             } else if (!reply.isDone()) {
@@ -230,7 +232,7 @@ final class IngestionEndpoints {
   }
 
   private boolean shows(Call call, Run run) {
-    return ingestions.showsDocuments(call.caller(), run.tenant(), run.request().connection());
+    return ingestions.showsDocuments(call.caller(), run);
   }
 
   /** The body of any of these calls, which may be empty. A null counts as left out. */

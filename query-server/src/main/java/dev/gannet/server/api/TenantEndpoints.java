@@ -4,6 +4,7 @@ import dev.gannet.core.Limits;
 import dev.gannet.core.access.Role;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.json.JsonInput;
+import dev.gannet.core.schedule.Schedules;
 import dev.gannet.core.tenant.Generation;
 import dev.gannet.core.tenant.Language;
 import dev.gannet.core.tenant.Metric;
@@ -25,8 +26,10 @@ final class TenantEndpoints {
   private static final String TENANT = "/v1/tenants/:tenant";
 
   private final Tenants tenants;
+  private final Schedules schedules;
 
-  TenantEndpoints(Tenants tenants) {
+  TenantEndpoints(Tenants tenants, Schedules schedules) {
+    this.schedules = schedules;
     this.tenants = tenants;
   }
 
@@ -65,6 +68,7 @@ final class TenantEndpoints {
 
   private Reply delete(Call call) {
     String tenant = tenant(call);
+    schedules.deleteAll(tenant);
     if (!tenants.delete(tenant)) {
       throw Tenants.notFound(tenant);
     }

@@ -9,9 +9,11 @@ import dev.gannet.core.catalog.Publication;
 import dev.gannet.core.catalog.Publication.Change;
 import dev.gannet.core.document.Content;
 import dev.gannet.core.tenant.TenantHead;
+import dev.gannet.core.write.Usage;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.sqlclient.Row;
 import io.vertx.sqlclient.RowSet;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -151,7 +153,7 @@ public final class PgDocumentCatalog implements DocumentCatalog {
   }
 
   @Override
-  public OptionalLong publish(Publication publication) {
+  public OptionalLong publish(Publication publication, Usage quota) {
     return database.transaction(
         session -> {
           TenantHead basis = publication.basis();
@@ -171,12 +173,59 @@ public final class PgDocumentCatalog implements DocumentCatalog {
             session.rollBack();
             return OptionalLong.empty();
           }
+          if (publication.changes().stream().noneMatch(Change::isVisible)) {
+            return OptionalLong.of(head.version());
+          }
+          Usage growth = growth(session, head.tenant(), publication.changes());
           writeContents(session, head.tenant(), publication.changes(), version);
-          return OptionalLong.of(
-              publication.changes().stream().anyMatch(Change::isVisible)
-                  ? TenantRows.advanceVersion(session, head.tenant())
-                  : head.version());
+          if (!quota.admits(growth, TenantRows.advanceVersion(session, head.tenant(), growth))) {
+            session.rollBack();
+            return OptionalLong.empty();
+          }
+          return OptionalLong.of(version);
         });
+  }
+
+  private static Usage growth(Session session, String tenant, List<Change> changes) {
+    Usage growth = Usage.NONE;
+    List<String> dropped = new ArrayList<>();
+    for (Change change : changes) {
+      if (change.content() != null) {
+        growth = growth.plus(new Usage(1, change.content().length));
+      }
+      if (change.before().live() && (change.content() != null || !change.after().live())) {
+        dropped.add(change.after().id());
+      }
+    }
+    if (dropped.isEmpty()) {
+      return growth;
+    }
+    Row old =
+        session.one(
+            "select count(*), coalesce(sum(octet_length(content)), 0) from contents where tenant ="
+                + " $1 and id = any($2)",
+            tenant,
+            RunRows.texts(dropped));
+    return growth.minus(new Usage(old.getLong(0), old.getLong(1)));
+  }
+
+  @Override
+  public Usage usage(String tenant) {
+    return database.query("select documents, bytes from tenants where id = $1", tenant).stream()
+        .map(row -> new Usage(row.getLong(0), row.getLong(1)))
+        .findAny()
+        .orElse(Usage.NONE);
+  }
+
+  @Override
+  public Map<String, Long> sizes(String tenant, Collection<String> ids) {
+    return database
+        .query(
+            "select id, octet_length(content) from contents where tenant = $1 and id = any($2)",
+            tenant,
+            RunRows.texts(ids))
+        .stream()
+        .collect(Collectors.toMap(row -> row.getString(0), row -> row.getLong(1)));
   }
 
   private static boolean goLive(Session session, String segment, long version) {
@@ -217,7 +266,7 @@ public final class PgDocumentCatalog implements DocumentCatalog {
           version,
           texts(replaced, DocumentState::id),
           replaced.stream()
-              .map(change -> Buffer.buffer(requireNonNull(change.content()).toBytes()))
+              .map(change -> Buffer.buffer(requireNonNull(change.content())))
               .toArray(Buffer[]::new));
     }
     List<Change> deleted =

@@ -194,24 +194,10 @@ public final class PgRunCatalog implements RunCatalog, AutoCloseable {
             error == null ? null : error.code().name(),
             error == null ? null : error.getMessage().replace('\0', ' '));
     ended.ifPresent(run -> RunMetrics.ended(run.request().kind(), status));
+    if (ended.filter(run -> run.request().isOnIndex()).isPresent()) {
+      PgStandbyCatalog.stopFollowing(database);
+    }
     return ended.isPresent();
-  }
-
-  @Override
-  public boolean reopen(String id, @Nullable String workflow) {
-    return database
-            .query(
-                """
-                update runs r set status = 'RUNNING', owner = $2, workflow = $3, error_code = null,
-                  error = null, finished_at = null, launched_at = now()
-                where id = $1 and status = 'FAILED' and not tidied
-                  and not exists (select from runs where tenant = r.tenant and lock = r.lock and active)
-                """,
-                id,
-                workflow == null ? presence.key() : null,
-                workflow)
-            .rowCount()
-        == 1;
   }
 
   @Override

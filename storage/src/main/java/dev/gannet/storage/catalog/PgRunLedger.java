@@ -208,12 +208,7 @@ public final class PgRunLedger implements RunLedger {
             session -> {
               boolean due =
                   session
-                          .query(
-                              """
-                              update runs r set tidied = true where id = $1 and not active and not exists
-                                (select from tenants where id = r.tenant and standby_run = $1 and standby_until is not null)
-                              """,
-                              run)
+                          .query("update runs set tidied = true where id = $1 and not active", run)
                           .rowCount()
                       == 1;
               if (due) {

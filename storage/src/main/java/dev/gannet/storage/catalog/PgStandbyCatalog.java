@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Standby indexes in PostgreSQL.
  *
- * <p>No row says which index holds a document. From {@code standby_until} on, every write reaches
- * both, so the standby lacks exactly the contents published after {@code standby_from} and up to
- * then. Deletions and ACL changes are in the one change log, which overrides the segments of both.
+ * <p>From {@code standby_until} on, every write reaches both indexes, so only earlier content can
+ * be lacking. Deletions and ACL changes are in the one change log, which overrides the segments of
+ * both. Writes stop reaching the standby when its run ends, so that a broken model blocks none.
  */
 public final class PgStandbyCatalog implements StandbyCatalog {
 
@@ -37,15 +37,26 @@ public final class PgStandbyCatalog implements StandbyCatalog {
   }
 
   private static String lacked(String versionColumn) {
-    return "%1$s > (select standby_from from tenants where id = $1) and %1$s <= (select standby_until from tenants where id = $1)"
-        .formatted(versionColumn);
+    return versionColumn + " <= (select standby_until from tenants where id = $1)";
+  }
+
+  /**
+   * Lets go of each standby whose run has ended. It is its own transaction, for the order of locks.
+   */
+  static void stopFollowing(Database database) {
+    database.query(
+        """
+        update tenants t set standby_until = null, active_version = active_version + 1
+        where standby_until is not null
+          and not exists (select from runs where id = t.standby_run and active)
+        """);
   }
 
   @Override
   public Optional<Standby> find(String tenant) {
     return database
         .query(
-            "select standby_run, standby_until is not null, "
+            "select standby_run, standby_was_active, "
                 + TenantRows.generationColumns("g")
                 + " from tenants t join generations g on g.id = t.standby where t.id = $1",
             tenant)
@@ -71,8 +82,8 @@ public final class PgStandbyCatalog implements StandbyCatalog {
               requireNonNull(head.generation()).id(),
               activeModelSource);
           session.query(
-              "update tenants set standby = $2, standby_run = $3, standby_from = 0, standby_until ="
-                  + " active_version where id = $1",
+              "update tenants set standby = $2, standby_run = $3, standby_until = active_version"
+                  + " where id = $1",
               run.tenant(),
               TenantRows.addGeneration(session, recipe, modelSource),
               run.id());
@@ -88,19 +99,19 @@ public final class PgStandbyCatalog implements StandbyCatalog {
           if (session
                   .query(
                       "update tenants set standby_run = $2, standby_until = active_version where id"
-                          + " = $1 and standby is not null and standby_until is null",
+                          + " = $1 and standby is not null",
                       run.tenant(),
                       run.id())
                   .rowCount()
               == 0) {
-            throw Run.ended(run.id());
+            throw StandbyCatalog.lost();
           }
           TenantRows.advanceVersion(session, run.tenant());
         });
   }
 
   @Override
-  public List<Item> lacking(String tenant, String after, int limit) {
+  public List<Item> earlier(String tenant, String after, int limit) {
     return database
         .query(
             "select id, octet_length(content) from contents where tenant = $1 and id > $2 and "
@@ -188,7 +199,7 @@ public final class PgStandbyCatalog implements StandbyCatalog {
           session.query(
               """
               update tenants set generation = standby, standby = generation,
-                standby_from = active_version, standby_until = null, language = $2,
+                standby_was_active = true, standby_until = null, language = $2,
                 accepts_vectors = accepts_vectors and $3
               where id = $1
               """,
@@ -225,11 +236,12 @@ public final class PgStandbyCatalog implements StandbyCatalog {
 
   @Override
   public void dropOlderThan(Duration age) {
+    stopFollowing(database);
     database
         .query(
             """
             select t.id, t.standby_run from tenants t left join runs r on r.id = t.standby_run
-            where t.standby is not null and (r.id is null or r.status = 'CANCELLED'
+            where t.standby is not null and (r.id is null
               or r.finished_at < now() - make_interval(secs => $1))
             """,
             (double) age.toSeconds())

@@ -117,7 +117,7 @@ public final class PgTenantCatalog implements TenantCatalog {
           RowSet<Row> deleted =
               session.query(
                   """
-                  update tenants set deleted = true, generation = null, accepts_vectors = false, language = default, cleared_at = nextval('tickets')
+                  update tenants set deleted = true, generation = null, accepts_vectors = false, language = default, documents = 0, bytes = 0, cleared_at = nextval('tickets')
                   where id = $1 and not deleted
                   """,
                   tenant);

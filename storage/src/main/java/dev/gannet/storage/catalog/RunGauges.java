@@ -21,7 +21,7 @@ public final class RunGauges {
     for (Row row :
         database.query(
             """
-            select lower(wanted), count(id), coalesce(extract(epoch from now() - min(launched_at)), 0)::float8
+            select lower(wanted), count(id), coalesce(extract(epoch from now() - min(created_at)), 0)::float8
             from unnest(array['PENDING', 'RUNNING', 'PAUSED']) wanted
             left join runs on status = wanted and not tidied group by wanted
             """)) {

@@ -130,7 +130,6 @@ final class RunRows {
             ? null
             : new GannetException(ErrorCode.valueOf(errorCode), row.getString("error")),
         row.getOffsetDateTime("created_at").toInstant(),
-        row.getOffsetDateTime("launched_at").toInstant(),
         finishedAt == null ? null : finishedAt.toInstant(),
         row.getOffsetDateTime("changes_since").toInstant(),
         row.getString("traceparent"));

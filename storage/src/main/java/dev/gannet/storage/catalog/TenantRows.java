@@ -6,6 +6,7 @@ import dev.gannet.core.tenant.Language;
 import dev.gannet.core.tenant.Metric;
 import dev.gannet.core.tenant.Recipe;
 import dev.gannet.core.tenant.TenantHead;
+import dev.gannet.core.write.Usage;
 import io.vertx.sqlclient.Row;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -68,6 +69,18 @@ final class TenantRows {
         .getLong(0);
   }
 
+  /** Returns the usage that the tenant then has. */
+  static Usage advanceVersion(Session session, String tenant, Usage growth) {
+    Row total =
+        session.one(
+            "update tenants set active_version = active_version + 1, documents = documents + $2,"
+                + " bytes = bytes + $3 where id = $1 returning documents, bytes",
+            tenant,
+            growth.documents(),
+            growth.bytes());
+    return new Usage(total.getLong(0), total.getLong(1));
+  }
+
   static long addGeneration(Session session, Recipe recipe, @Nullable String modelSource) {
     Embedder.Identity model = recipe.model();
     return session
@@ -92,8 +105,8 @@ final class TenantRows {
             + " from tenants where id = $1)",
         tenant);
     session.query(
-        "update tenants set standby = null, standby_run = null, standby_from = null, standby_until"
-            + " = null where id = $1",
+        "update tenants set standby = null, standby_run = null, standby_was_active = false,"
+            + " standby_until = null where id = $1",
         tenant);
   }
 

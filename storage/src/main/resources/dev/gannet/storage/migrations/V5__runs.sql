@@ -2,12 +2,11 @@ alter table generations add column chunk_tokens integer not null default 0;
 -- Set by a reindex: nodes then load this model for the generation, whichever they are configured with.
 alter table generations add column model_source text;
 
--- The standby is the index being built, or the one to roll back to. It lacks the contents whose
--- version is above standby_from and at most standby_until. While standby_until is set, every
--- later write reaches it too.
+-- The standby is the index being built, or the one to roll back to. While its run is active, every
+-- write after the version standby_until reaches it too.
 alter table tenants add column standby bigint references generations;
 alter table tenants add column standby_run text;
-alter table tenants add column standby_from bigint;
+alter table tenants add column standby_was_active boolean not null default false;
 alter table tenants add column standby_until bigint;
 
 alter table sources add column configured boolean not null default false;
@@ -72,7 +71,6 @@ create table runs (
   embedded bigint not null default 0,
   held bigint not null default 0,
   created_at timestamptz not null default now(),
-  launched_at timestamptz not null default now(),
   finished_at timestamptz,
   -- When the last finished sync of its scope began, or else when it did.
   changes_since timestamptz not null default now(),
