@@ -98,7 +98,7 @@ final class Monitoring implements AutoCloseable {
             UP.set(1, dependency);
             answered.set(true);
           } catch (GannetException e) {
-            if (answered.getAndSet(false)) {
+            if (answered.getAndSet(false) && !Thread.currentThread().isInterrupted()) {
               LOG.warn("{}", e.getMessage());
             }
             UP.set(0, dependency);

@@ -29,12 +29,12 @@ final class Upkeep implements AutoCloseable {
     every(period, firstAfter, () -> done.set(done.get() || succeeds(chore)));
   }
 
-  private static boolean succeeds(Runnable chore) {
+  private boolean succeeds(Runnable chore) {
     try {
       chore.run();
       return true;
     } catch (RuntimeException e) {
-      LOG.atLevel(e instanceof GannetException ? Level.DEBUG : Level.WARN)
+      LOG.atLevel(e instanceof GannetException || threads.isShutdown() ? Level.DEBUG : Level.WARN)
           .setCause(e)
           .log("A chore will be tried again");
       return false;

@@ -52,6 +52,7 @@ class BucketTest {
     Map<String, String> environment = new HashMap<>(s3.environment());
     environment.put("GANNET_EMBEDDING_MODEL", "none");
     environment.put("GANNET_RERANK_MODEL", "none");
+    environment.put("GANNET_DRAIN_DELAY", "0");
     environment.put(
         "GANNET_DATABASE_URL",
         "postgresql://%s:%s@%s:%d/%s"
