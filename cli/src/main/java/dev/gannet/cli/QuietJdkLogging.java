@@ -15,6 +15,7 @@ public final class QuietJdkLogging {
     LogManager.getLogManager()
         .readConfiguration(
             new ByteArrayInputStream(
-                "handlers=java.util.logging.ConsoleHandler\n.level=WARNING".getBytes(UTF_8)));
+                "handlers=java.util.logging.ConsoleHandler\n.level=WARNING\norg.apache.lucene.internal.vectorization.level=SEVERE"
+                    .getBytes(UTF_8)));
   }
 }

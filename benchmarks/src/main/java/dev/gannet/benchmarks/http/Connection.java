@@ -7,7 +7,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.Socket;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
@@ -17,6 +16,7 @@ import java.nio.channels.WritableByteChannel;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -45,7 +45,10 @@ public final class Connection implements Closeable {
       in = socket;
       out = socket;
     } else {
-      Socket secure = tls.getSocketFactory().createSocket(socket.socket(), "localhost", port, true);
+      SSLSocket secure =
+          (SSLSocket) tls.getSocketFactory().createSocket(socket.socket(), "localhost", port, true);
+      // At once, since the server closes a connection that has not shaken hands in ten seconds.
+      secure.startHandshake();
       in = Channels.newChannel(secure.getInputStream());
       out = Channels.newChannel(secure.getOutputStream());
     }

@@ -60,7 +60,7 @@ public final class SegmentFile implements AutoCloseable {
             + " is damaged: "
             + fault
             + ". Its documents are safe in the catalog, but their tenant cannot be searched until"
-            + " you restore the file; see docs/operations.md.");
+            + " you run `gannet reconcile` or restore the file; see docs/operations.md.");
   }
 
   public GannetException damaged(String fault) {

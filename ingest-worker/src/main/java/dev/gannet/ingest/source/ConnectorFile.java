@@ -12,6 +12,7 @@ import dev.gannet.core.write.RecordJson;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -52,7 +53,9 @@ public final class ConnectorFile implements Connections {
 
   private static Connection connection(JsonNode fields, Map<String, ConnectorType> types) {
     ConnectorType type =
-        fields.path("type").isString() ? types.get(fields.path("type").stringValue()) : null;
+        fields.path("type").isString()
+            ? types.get(fields.path("type").stringValue().toLowerCase(Locale.ROOT))
+            : null;
     if (type == null) {
       throw GannetException.invalid("type", "must be one of " + types.keySet() + ".");
     }

@@ -20,6 +20,9 @@ import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.schema.CoreSchema;
+import org.snakeyaml.engine.v2.schema.JsonSchema;
+import org.snakeyaml.engine.v2.schema.Schema;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
@@ -31,8 +34,12 @@ public final class YamlFile {
 
   /** Maps, lists and scalars; null if the file is empty. */
   public static @Nullable Object read(Path file) {
+    return read(file, new JsonSchema());
+  }
+
+  private static @Nullable Object read(Path file, Schema schema) {
     try (InputStream in = Files.newInputStream(file)) {
-      return new Load(LoadSettings.builder().build()).loadFromInputStream(in);
+      return new Load(LoadSettings.builder().setSchema(schema).build()).loadFromInputStream(in);
     } catch (IOException e) {
       throw invalid("Could not read the settings: " + GannetException.reason(e) + ".");
     } catch (MarkedYamlEngineException e) {
@@ -57,7 +64,8 @@ public final class YamlFile {
       Function<JsonNode, T> entry,
       List<String> otherFields,
       Consumer<JsonInput> otherField) {
-    Object yaml = read(file);
+    // This schema also knows `True` and `~`. A setting is text, in which they mean nothing.
+    Object yaml = read(file, new CoreSchema());
     if (!(yaml instanceof Map<?, ?> top && top.containsKey("version") && top.containsKey(list))) {
       throw invalid(file + " must hold `version: 1` and a list `" + list + "`.");
     }
@@ -70,7 +78,9 @@ public final class YamlFile {
                 Stream.concat(Stream.of("version", list), otherFields.stream()).toList(),
                 name -> {
                   if (name.equals("version")) {
-                    in.integer(1, 1);
+                    if (!in.tree().toString().matches("1|\"1\"")) {
+                      throw in.invalid("must be 1.");
+                    }
                   } else if (!name.equals(list)) {
                     otherField.accept(in);
                   } else {

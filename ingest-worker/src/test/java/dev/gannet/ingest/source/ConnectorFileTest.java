@@ -25,8 +25,8 @@ class ConnectorFileTest {
   void eachTenantHasItsOwnIds() throws IOException {
     ConnectorFile file =
         read(
-            "{id: a, type: folder, path: x, acl: []}, {id: a, type: folder, path: y, tenant:"
-                + " other}");
+            "{id: a, type: Folder, path: x, acl: [], enabled: True}, {id: a, type: folder, path: y,"
+                + " tenant: other}");
     assertThat(file.get("DEFAULT", "a").acl()).isEqualTo(Acl.NOBODY);
     assertThat(file.get("other", "a").source().location()).endsWith("/y");
     assertThatThrownBy(() -> file.get("third", "a")).hasMessageContaining("no connector `a`");
