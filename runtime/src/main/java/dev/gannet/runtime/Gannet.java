@@ -22,7 +22,6 @@ import dev.gannet.core.search.DocumentReader;
 import dev.gannet.core.search.SearchRequest;
 import dev.gannet.core.search.SearchService;
 import dev.gannet.core.search.VersionCheck;
-import dev.gannet.core.tenant.TenantHead;
 import dev.gannet.core.tenant.Tenants;
 import dev.gannet.core.write.DocumentWriter;
 import dev.gannet.index.NativeIndex;
@@ -44,7 +43,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -78,7 +76,7 @@ public final class Gannet implements AutoCloseable {
   private final Engine engine;
   private final Ingesting ingesting;
   private final Scheduling scheduling;
-  private final TenantCatalog tenantCatalog;
+  private final Follower follower;
   private final Monitoring monitoring;
   private final Upkeep upkeep = new Upkeep();
   private final AtomicBoolean working = new AtomicBoolean();
@@ -107,7 +105,8 @@ public final class Gannet implements AutoCloseable {
     index = new NativeIndex(new PgSegmentCatalog(database), objects, settings::edgeMemory);
     parts.push(index);
     parts.push(models);
-    tenantCatalog = new PgTenantCatalog(database);
+    TenantCatalog tenantCatalog = new PgTenantCatalog(database);
+    follower = new Follower(tenantCatalog, index, models);
     DocumentCatalog documents = new PgDocumentCatalog(database);
     Tenants tenants = new Tenants(tenantCatalog, models, index);
     DocumentWriter writer =
@@ -229,26 +228,12 @@ public final class Gannet implements AutoCloseable {
   /** Starts the chores of a process that stays: cleaning up, and following other nodes' writes. */
   public void keepUp() {
     upkeep.every(CLEAN_UP_EVERY, CLEAN_UP_FIRST, this::cleanUp);
-    upkeep.every(FOLLOW_EVERY, FOLLOW_EVERY, this::followLoadedTenants);
+    upkeep.every(FOLLOW_EVERY, FOLLOW_EVERY, () -> follower.catchUp(warm));
   }
 
   /** Removes what ended runs and crashes left behind. With Temporal, a workflow does. */
   public void cleanUp() {
     ingesting.cleanUp();
-  }
-
-  /** Fetches new segments, and a reindex's model, before a search has to wait for them. */
-  private void followLoadedTenants() {
-    Set<String> loaded = index.loadedTenants();
-    for (TenantHead head :
-        loaded.isEmpty()
-            ? List.<TenantHead>of()
-            : Futures.await(tenantCatalog.heads(loaded)).values()) {
-      var _ = index.lease(head).thenAccept(IndexSnapshot::close);
-      if (warm && head.standby() != null && head.embedsText()) {
-        var _ = models.of(head.standby());
-      }
-    }
   }
 
   private void keep(AutoCloseable part) {

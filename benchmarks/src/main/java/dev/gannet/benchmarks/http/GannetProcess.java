@@ -17,17 +17,22 @@ public final class GannetProcess {
   static final String TENANT = "DEFAULT";
 
   private final Settings settings;
+  private final Process process;
   private final int port;
 
   /** Returns once it serves. All the servers of a workspace share one data folder. */
   public GannetProcess(Map<Setting, String> overrides, Workspace workspace) throws IOException {
+    this(overrides, "", workspace);
+  }
+
+  GannetProcess(Map<Setting, String> overrides, String javaOptions, Workspace workspace)
+      throws IOException {
     settings = Workspace.settings(workspace.folder().resolve("gannet"));
     Path log = Files.createTempFile(workspace.folder(), "gannet", ".log");
-    String greeting =
-        workspace
-            .start(command(overrides, settings.dataFolder()).redirectError(log.toFile()))
-            .inputReader()
-            .readLine();
+    ProcessBuilder command = command(overrides, settings.dataFolder()).redirectError(log.toFile());
+    command.environment().merge("JAVA_OPTS", javaOptions, (given, own) -> given + " " + own);
+    process = workspace.start(command);
+    String greeting = process.inputReader().readLine();
     if (greeting == null) {
       throw new IOException("Gannet did not start: " + Files.readString(log));
     }
@@ -46,6 +51,10 @@ public final class GannetProcess {
     command.environment().clear();
     command.environment().putAll(Workspace.environment(overrides));
     return command;
+  }
+
+  long pid() {
+    return process.pid();
   }
 
   public int port() {

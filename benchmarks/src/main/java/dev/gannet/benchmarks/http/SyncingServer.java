@@ -7,7 +7,6 @@ import dev.gannet.core.concurrent.Futures;
 import dev.gannet.core.json.Json;
 import dev.gannet.runtime.Setting;
 import dev.gannet.runtime.Settings;
-import dev.gannet.runtime.Tokens;
 import dev.gannet.servers.TemporalServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,8 +33,7 @@ final class SyncingServer {
     void look() throws IOException;
   }
 
-  private final Process process;
-  private final int port;
+  private final GannetProcess server;
   private final String admin;
 
   /** Returns once it serves. Each connector is named after its folder. */
@@ -45,8 +43,7 @@ final class SyncingServer {
       String javaOptions,
       Workspace workspace)
       throws IOException {
-    Path data = workspace.folder().resolve("gannet");
-    Path log = workspace.folder().resolve("gannet.log");
+
     Map<Setting, String> settings = new EnumMap<>(Setting.class);
     settings.put(Setting.EMBEDDING_MODEL, Settings.DEFAULT_MODEL);
     settings.put(
@@ -56,25 +53,8 @@ final class SyncingServer {
     if (temporal != null) {
       settings.put(Setting.TEMPORAL_ADDRESS, temporal.address());
     }
-    ProcessBuilder command = GannetProcess.command(settings, data).redirectError(log.toFile());
-    command.environment().merge("JAVA_OPTS", javaOptions, (given, own) -> given + " " + own);
-    process = workspace.start(command);
-    String greeting = process.inputReader().readLine();
-    if (greeting == null) {
-      throw new IOException("Gannet did not start: " + Files.readString(log));
-    }
-    port = Integer.parseInt(greeting.substring(greeting.lastIndexOf(':') + 1));
-    admin =
-        "Authorization: Bearer "
-            + Tokens.issue(
-                Workspace.settings(data),
-                List.of(GannetProcess.TENANT),
-                Role.ADMIN,
-                "benchmark",
-                List.of(),
-                false,
-                Duration.ofDays(1))
-            + "\r\n";
+    server = new GannetProcess(settings, javaOptions, workspace);
+    admin = server.authorization(Role.ADMIN, List.of());
   }
 
   private static String connectors(List<Path> folders) {
@@ -103,7 +83,7 @@ final class SyncingServer {
   }
 
   long pid() {
-    return process.pid();
+    return server.pid();
   }
 
   Sync sync(Path folder, Progress progress) throws IOException {
@@ -140,6 +120,6 @@ final class SyncingServer {
   }
 
   private JsonNode call(String methodAndPath, String body) throws IOException {
-    return Connection.call(port, Connection.request(methodAndPath, admin, body));
+    return Connection.call(server.port(), Connection.request(methodAndPath, admin, body));
   }
 }
