@@ -42,10 +42,7 @@ abstract class RunCommand extends EngineCommand {
     if (!run.status().isActive()) {
       settleIfOwner(gannet);
     }
-    return run.status() == Run.Status.SUCCESS
-            || (run.status() == Run.Status.PARTIAL && run.counts().get(Counts.Of.FAILED) == 0)
-        ? 0
-        : 1;
+    return run.endedWithoutFailure() ? 0 : 1;
   }
 
   void show(Gannet gannet, Run run) {

@@ -61,10 +61,7 @@ record IngestionSettings(
     if (!address.matches("(\\[[0-9a-fA-F:]+]|[\\w.-]+):\\d{1,5}")) {
       throw Settings.invalid("`temporal_address` must be `host:port`, such as 127.0.0.1:7233.");
     }
-    String apiKey = settings.given(Setting.TEMPORAL_API_KEY).map(String::strip).orElse(null);
-    if (apiKey != null && !apiKey.matches("\\p{Graph}+")) {
-      throw Settings.invalid("`temporal_api_key` must be one word of printable ASCII.");
-    }
+    String apiKey = settings.apiKey(Setting.TEMPORAL_API_KEY);
     Path authority = settings.given(Setting.TEMPORAL_CA).map(Path::of).orElse(null);
     Path certificate = settings.given(Setting.TEMPORAL_CERTIFICATE).map(Path::of).orElse(null);
     Path key = settings.given(Setting.TEMPORAL_KEY).map(Path::of).orElse(null);

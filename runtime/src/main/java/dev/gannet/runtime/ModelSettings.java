@@ -76,10 +76,7 @@ public record ModelSettings(
   /** No message quotes either value, since both may be secret. */
   private static Optional<RemoteSettings.Address> address(
       Settings settings, Setting url, Setting key) {
-    String secret = settings.given(key).map(String::strip).orElse(null);
-    if (secret != null && !secret.matches("\\p{Graph}+")) {
-      throw Settings.invalid("`" + key.key() + "` must be one word of printable ASCII.");
-    }
+    String secret = settings.apiKey(key);
     return settings
         .given(url)
         .map(

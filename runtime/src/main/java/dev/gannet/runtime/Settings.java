@@ -215,6 +215,15 @@ public final class Settings {
     return given(setting).map(Integer::valueOf);
   }
 
+  /** A secret that is sent in a header. No message quotes it. */
+  @Nullable String apiKey(Setting setting) {
+    String secret = given(setting).map(String::strip).orElse(null);
+    if (secret != null && !secret.matches("\\p{Graph}+")) {
+      throw invalid("`" + setting.key() + "` must be one word of printable ASCII.");
+    }
+    return secret;
+  }
+
   /** False unless given. */
   boolean flag(Setting setting) {
     return choice(setting, Flag.FALSE) == Flag.TRUE;

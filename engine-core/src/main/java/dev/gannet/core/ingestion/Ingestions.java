@@ -169,7 +169,7 @@ public final class Ingestions {
         id,
         run -> {
           if (run.approval() == Run.Approval.AWAITED) {
-            throw conflict("This reindex lowers quality, so it must be approved or cancelled.");
+            throw Run.conflict("This reindex lowers quality, so it must be approved or cancelled.");
           }
           runs.resume(id, false);
         });
@@ -182,7 +182,7 @@ public final class Ingestions {
         id,
         run -> {
           if (run.approval() == Run.Approval.NOT_ASKED) {
-            throw conflict("This run is not waiting for approval.");
+            throw Run.conflict("This run is not waiting for approval.");
           }
           runs.resume(id, true);
         });
@@ -225,9 +225,8 @@ public final class Ingestions {
   public Run retryFailures(String tenant, String id) {
     Run run = ended(tenant, id);
     RunRequest request = run.request();
-    if (run.status() == Run.Status.SUCCESS
-        || (run.status() == Run.Status.PARTIAL && run.counts().get(Counts.Of.FAILED) == 0)) {
-      throw conflict("Nothing failed in this ingestion.");
+    if (run.endedWithoutFailure()) {
+      throw Run.conflict("Nothing failed in this ingestion.");
     }
     if (request.isOnIndex()) {
       Consumer<Run> takeOver =
@@ -235,7 +234,7 @@ public final class Ingestions {
             if (standbys.find(tenant).filter(standby -> standby.run().equals(id)).isPresent()) {
               standbys.revive(next);
             } else if (request.kind() == RunRequest.Kind.REINDEX) {
-              throw conflict("What this reindex built is gone; start it anew.");
+              throw Run.conflict("What this reindex built is gone; start it anew.");
             }
           };
       return Launcher.unlessLocked(launcher.start(tenant, request, run.priority(), null, takeOver));
@@ -254,7 +253,7 @@ public final class Ingestions {
   public Run confirmDeletions(String tenant, String id) {
     Run run = ended(tenant, id);
     if (run.counts().get(Counts.Of.HELD) == 0) {
-      throw conflict("This ingestion holds no deletions.");
+      throw Run.conflict("This ingestion holds no deletions.");
     }
     return start(
         tenant, run.request().then(RunRequest.Kind.SYNC, id).incremental(), run.priority(), null);
@@ -263,15 +262,11 @@ public final class Ingestions {
   private Run ended(String tenant, String id) {
     Run run = get(tenant, id);
     if (run.status().isActive()) {
-      throw conflict("This ingestion has not ended yet.");
+      throw Run.conflict("This ingestion has not ended yet.");
     }
     if (run.request().kind() == RunRequest.Kind.FOLDER) {
-      throw conflict("This folder has no connector. Run `gannet ingest` on it again.");
+      throw Run.conflict("This folder has no connector. Run `gannet ingest` on it again.");
     }
     return run;
-  }
-
-  private static GannetException conflict(String message) {
-    return new GannetException(ErrorCode.INGESTION_CONFLICT, message);
   }
 }

@@ -6,7 +6,6 @@ import dev.gannet.core.catalog.RunCatalog;
 import dev.gannet.core.catalog.StandbyCatalog;
 import dev.gannet.core.chunk.Chunker;
 import dev.gannet.core.concurrent.Futures;
-import dev.gannet.core.error.ErrorCode;
 import dev.gannet.core.error.GannetException;
 import dev.gannet.core.model.Embedder;
 import dev.gannet.core.model.EmbedderSource;
@@ -64,7 +63,7 @@ public final class Reindexing {
   public Run start(String tenant, Change change) {
     Generation active = tenants.get(tenant).generation();
     if (active == null) {
-      throw conflict("Tenant `" + tenant + "` has no index yet.");
+      throw Run.conflict("Tenant `" + tenant + "` has no index yet.");
     }
     String source = modelSource(active, change);
     Recipe recipe = recipe(active.recipe(), source, change);
@@ -105,7 +104,7 @@ public final class Reindexing {
   public void dropStandby(String tenant) {
     StandbyCatalog.Standby standby = standbys.find(tenant).orElseThrow(() -> nothingKept(tenant));
     if (filler(standby).filter(run -> run.status().isActive()).isPresent()) {
-      throw conflict("The reindex " + standby.run() + " is under way; cancel it instead.");
+      throw Run.conflict("The reindex " + standby.run() + " is under way; cancel it instead.");
     }
     standbys.drop(tenant, standby.run());
   }
@@ -133,7 +132,7 @@ public final class Reindexing {
   private @Nullable String modelSource(Generation active, Change change) {
     if (active.recipe().model() == null) {
       if (change.model() != null || change.chunkTokens() != null) {
-        throw conflict(
+        throw Run.conflict(
             "This tenant's callers bring its passages and vectors, so only its language can"
                 + " change.");
       }
@@ -175,10 +174,6 @@ public final class Reindexing {
   }
 
   private static GannetException nothingKept(String tenant) {
-    return conflict("Tenant `" + tenant + "` keeps no earlier index.");
-  }
-
-  private static GannetException conflict(String message) {
-    return new GannetException(ErrorCode.INGESTION_CONFLICT, message);
+    return Run.conflict("Tenant `" + tenant + "` keeps no earlier index.");
   }
 }

@@ -95,7 +95,17 @@ public record Run(
 
   /** What a step gets if it tries to change anything after its run has ended. */
   public static GannetException ended(String id) {
-    return new GannetException(ErrorCode.INGESTION_CONFLICT, "The ingestion " + id + " has ended.");
+    return conflict("The ingestion " + id + " has ended.");
+  }
+
+  static GannetException conflict(String message) {
+    return new GannetException(ErrorCode.INGESTION_CONFLICT, message);
+  }
+
+  /** Held deletions are no failure. */
+  public boolean endedWithoutFailure() {
+    return status == Status.SUCCESS
+        || (status == Status.PARTIAL && counts.get(Counts.Of.FAILED) == 0);
   }
 
   public static boolean isId(String text) {
